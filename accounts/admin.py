@@ -14,7 +14,7 @@ from django.shortcuts import redirect
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts import moderation
+from accounts.lifecycle import moderation
 from accounts.models import Admission, User
 from accounts.pages.viewer import player_of
 from accounts.players import free_name

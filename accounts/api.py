@@ -10,8 +10,8 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from accounts.bearer import caller
-from foundation.api import json_response
+from accounts.auth.bearer import caller
+from foundation.http.json_api import json_response
 
 
 class Me(Struct):

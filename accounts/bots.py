@@ -6,11 +6,11 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from accounts.closing import close_account
+from accounts.lifecycle.closing import close_account
 from accounts.models import Kind, User
 from accounts.players import create_player
-from foundation import limits
-from foundation.locks import take_lock
+from foundation.db.locks import take_lock
+from foundation.http import rate_limits
 from foundation.refusals import Refusal
 
 RETIRED_BOTS_COUNT_FOR = timedelta(days=1)
@@ -25,7 +25,7 @@ def create_bot(owner: User, name: str, now: datetime) -> User:
     if owner.kind != Kind.PERSON:
         raise Refusal(403, "forbidden", _("Only a person can keep bots."))
     take_lock(f"bots:{owner.pk}")
-    most = limits.allowance("bots", owner)
+    most = rate_limits.allowance("bots", owner)
     # Otherwise making and retiring in turn would fill the site with accounts.
     if most and owner.bots.exclude(closed_at__lt=now - RETIRED_BOTS_COUNT_FOR).count() >= most:
         detail = _("You may keep %(most)d bots. A retired one makes room after a day.")

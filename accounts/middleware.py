@@ -5,8 +5,8 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone, translation
 
+from accounts.availability.time_zones import zone_of_browser
 from accounts.models import User
-from accounts.zones import zone_of_browser
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 

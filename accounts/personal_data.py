@@ -4,9 +4,9 @@ from typing import Any
 
 from allauth.account.models import EmailAddress
 
-from accounts.export import section
+from accounts.availability.quiet_hours import Rest
+from accounts.lifecycle.export import section
 from accounts.models import User
-from accounts.rest import Rest
 
 
 @section("account")

@@ -2,14 +2,14 @@
 
 from django.urls import include, path
 
-from accounts.pages import entrance, settings
+from accounts.pages import settings, signup
 
 own = [
     path("settings/", settings.overview, name="settings"),
     path("vacation/", settings.vacation, name="vacation"),
     path("export/", settings.export, name="export"),
     path("close/", settings.close, name="close"),
-    path("first-admin/<str:key>/", entrance.first_admin, name="first_admin"),
+    path("first-admin/<str:key>/", signup.first_admin, name="first_admin"),
 ]
 
 urlpatterns = [

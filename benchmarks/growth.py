@@ -42,7 +42,7 @@ def probes() -> dict[str, Callable[[], object]]:
     from django.test import Client
     from django.utils import timezone
 
-    from foundation.chores import CHORES
+    from foundation.jobs.registry import CHORES
     from tests.harness import play
 
     me, rival = play.person(), play.person()
@@ -72,7 +72,7 @@ def serve_probes(database_url: str, size: int, line: Connection) -> None:
     import django
     from django.test.utils import setup_test_environment
 
-    from foundation.migrating import migrate
+    from foundation.db.migrating import migrate
 
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(DJANGO_SETTINGS_MODULE="slowplay.settings", SLOWPLAY_HOME=home, DATABASE_URL=database_url)

@@ -83,7 +83,7 @@ def kilobytes(browser: Browser, url: str, session: str) -> list[float]:
 
 def update_delays(site: Site, browser: Browser) -> list[float]:
     """Milliseconds from sending a move through the API until a spectator's open board shows it."""
-    from accounts.tokens import issue_token
+    from accounts.auth.tokens import issue_token
     from tests.harness import play
 
     players, delays = [play.person(f"mover-{token_hex(3)}") for _ in range(SEATS)], []

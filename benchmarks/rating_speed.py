@@ -34,7 +34,7 @@ def rebuild(arguments: argparse.Namespace) -> None:
 def leaderboard(arguments: argparse.Namespace) -> None:
     """Whole requests to a real server over loopback, by a visitor."""
     from benchmarks.rating_site import establish_everyone
-    from foundation.api import PAGE_SIZE
+    from foundation.http.json_api import PAGE_SIZE
 
     board, rows = f"/ratings/{arguments.game}/", establish_everyone()
     print(f"players on the board: {rows:,}")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from accounts.rest import Rest
+from accounts.availability.quiet_hours import Rest
 
 SHORTEST_TURN = 5
 LONGEST_TURN = 30 * 86_400

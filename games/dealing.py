@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import Kind, User
-from foundation.hints import hint
+from foundation.jobs.hints import hint
 from foundation.refusals import Refusal
 from games import clocks
 from games.catalogue import OFFERINGS, rules_of

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Kind, User
 from accounts.players import house_bots, player_named
-from foundation import wakeups
+from foundation.http import long_poll
 from foundation.refusals import Refusal
 from games import dealing, quotas, signals, topics
 from games.catalogue import LEVELS
@@ -87,7 +87,7 @@ def accept(match_id: str, player: User, now: datetime) -> Match:
     else:
         # Below zero, so that no version of the waiting table is also one of the match in play.
         LiveMatch.objects.filter(pk=match.pk).update(version=F("version") - 1)
-        wakeups.wake([topics.of_match(match.pk)])
+        long_poll.wake([topics.of_match(match.pk)])
     return match
 
 

@@ -9,8 +9,8 @@ from random import SystemRandom
 from django.db import transaction
 
 from accounts.models import User
-from foundation.locks import take_lock
-from foundation.sql import to_json
+from foundation.db.locks import take_lock
+from foundation.db.sql import to_json
 from games import dealing, friendlies
 from games.dealing import Terms
 from games.models import Match

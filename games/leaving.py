@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from foundation.hints import hint
+from foundation.jobs.hints import hint
 from foundation.refusals import Refusal
 from games import friendlies
 from games.models import Forfeit, LiveSeat, Seat, Status

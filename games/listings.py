@@ -7,10 +7,10 @@ from datetime import datetime, timedelta
 from django.db.models import Prefetch, Q, QuerySet
 
 from accounts.models import User
+from foundation.text.wording import duration, roughly
 from games import clocks
 from games.boards import presenter_of
 from games.boards.presenter import Presenter
-from games.boards.wording import duration, roughly
 from games.models import Match, Seat, Status
 from games.reading import awaited_seats
 

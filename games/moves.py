@@ -8,8 +8,8 @@ import msgspec
 from django.db import connection, transaction
 from django.utils.translation import gettext as _
 
-from foundation import sql
-from foundation.hints import hint
+from foundation.db import sql
+from foundation.jobs.hints import hint
 from foundation.refusals import Refusal
 from games import history
 from games.catalogue import rules_of

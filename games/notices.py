@@ -11,9 +11,9 @@ from zoneinfo import ZoneInfo
 
 from django.db.models import Q, QuerySet
 
+from accounts.availability.quiet_hours import Rest
 from accounts.models import Kind, User
-from accounts.rest import Rest
-from foundation.phrases import gettext_noop
+from foundation.text.phrases import gettext_noop
 from games import clocks
 from games.boards import presenter_of
 from games.friendlies import INVITATION_LASTS
@@ -23,8 +23,8 @@ from games.signals import OpenedTurn
 from notifications import outbox
 from notifications.categories import Category
 from notifications.models import QueuedNotice
+from notifications.notice_text import Value
 from notifications.outbox import Notice
-from notifications.wording import Value
 
 CHECK = "games.match"
 NO_REST = Rest(ZoneInfo("UTC"))

@@ -10,8 +10,8 @@ from datetime import datetime, timedelta
 
 from django.db import transaction
 
-from foundation import sql
-from foundation.locks import take_lock
+from foundation.db import sql
+from foundation.db.locks import take_lock
 from games import signals
 from games.models import Pulse
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.db.models import F, Q
 
-from accounts.export import section
+from accounts.lifecycle.export import section
 from accounts.models import User
 from games import history, reading
 from games.models import Archive, RefusedMove, Ruling, Seat

@@ -4,8 +4,8 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from foundation import limits
-from foundation.locks import take_lock
+from foundation.db.locks import take_lock
+from foundation.http import rate_limits
 from games.models import LiveMatch
 
 TRY_AGAIN_AFTER = 5  # seconds; nobody can tell when a table will end
@@ -13,12 +13,12 @@ TRY_AGAIN_AFTER = 5  # seconds; nobody can tell when a table will end
 
 def claim_table(host: User) -> None:
     """Call it in the transaction that opens the table."""
-    if most := limits.allowance("open_tables", host):
+    if most := rate_limits.allowance("open_tables", host):
         take_lock(f"tables:{host.owner_id or host.pk}")
         if tables_open(host) >= most:
             detail = _("You may have %(most)d tables open, counted with your bots’ or your owner’s. Finish one first.")
-            raise limits.too_many("open_tables", detail % {"most": most}, TRY_AGAIN_AFTER)
-    limits.spend("new_tables", host)
+            raise rate_limits.too_many("open_tables", detail % {"most": most}, TRY_AGAIN_AFTER)
+    rate_limits.spend("new_tables", host)
 
 
 def tables_open(host: User) -> int:

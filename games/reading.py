@@ -8,7 +8,7 @@ import msgspec
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from foundation import sql
+from foundation.db import sql
 from foundation.refusals import Refusal
 from games import archives, clocks
 from games.models import Archive, LiveSeat, LiveStep, Match, Ruling, Status

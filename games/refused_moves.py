@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from accounts.models import User
-from foundation import limits, sql
+from foundation.db import sql
+from foundation.http import rate_limits
 from foundation.refusals import Refusal
 from games.models import Match, RefusedMove
 from games.moves import Offer
@@ -32,7 +33,7 @@ def note(player: User, refused: Collection[tuple[Offer | None, Refusal]], now: d
     answers, rows = [], []
     for offer, refusal in refused:
         try:
-            limits.spend("refused_moves", player)
+            rate_limits.spend("refused_moves", player)
         except Refusal as throttled:
             answers.append(throttled)
         else:

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from foundation import wakeups
+from foundation.http import long_poll
 from foundation.refusals import Refusal
 from games import signals, topics
 from games.models import Match, Ruling, Seat, Status
@@ -56,5 +56,5 @@ def _hand_down(match_ids: list[str], places: list[int] | None, reason: str, by: 
     rulings = [Ruling(match_id=match_id, by=by, ranks=places, reason=reason, made_at=now) for match_id in match_ids]
     Ruling.objects.bulk_create(rulings, batch_size=2000)
     Match.objects.filter(pk__in=match_ids).update(status=Status.VOID if places is None else Status.FINISHED)
-    wakeups.wake(map(topics.of_match, match_ids))
+    long_poll.wake(map(topics.of_match, match_ids))
     signals.results_changed.send(Match, match_ids=match_ids, now=now)

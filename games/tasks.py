@@ -1,6 +1,6 @@
 from datetime import datetime
 
-from foundation.chores import chore
+from foundation.jobs.registry import chore
 from games import house, notices, outages
 from games.referee import resolving
 

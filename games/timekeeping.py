@@ -9,7 +9,7 @@ from django.db.models import F
 from django.db.models.functions import Coalesce, Least
 
 from accounts.models import User
-from foundation import wakeups
+from foundation.http import long_poll
 from games import topics
 from games.models import LiveMatch, LiveSeat, Seat, Status
 from games.referee import store
@@ -70,7 +70,7 @@ def _retimed(match_ids: Iterable[str]) -> Iterator[list[Sitting]]:
             sitting.reset_deadlines()
             sitting.play.version += 1
         docket.save(docket.sittings)
-        wakeups.wake(topics.of_match(sitting.play.match_id) for sitting in docket.sittings)
+        long_poll.wake(topics.of_match(sitting.play.match_id) for sitting in docket.sittings)
 
 
 def _delay_clocks(sitting: Sitting, seconds: float) -> None:

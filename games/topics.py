@@ -1,4 +1,4 @@
-"""What requests can wait for; see foundation.wakeups."""
+"""What requests can wait for; see foundation.http.long_poll."""
 
 
 def of_match(match_id: str) -> str:

@@ -16,7 +16,7 @@ class QueuedNotice(models.Model):
     key = models.TextField()
     category = models.CharField(max_length=20, choices=Category)
     template = models.TextField()
-    fillings = models.TextField()  # see notifications.wording
+    fillings = models.TextField()  # see notifications.notice_text
     path = models.TextField()
     checked_by = models.TextField(blank=True)
     about = models.TextField(blank=True)

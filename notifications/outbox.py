@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 
 from django.db import connection
 
-from foundation import sql
-from notifications import wording
+from foundation.db import sql
+from notifications import notice_text
 from notifications.categories import Category
 from notifications.models import QueuedNotice
 
@@ -21,7 +21,7 @@ class Notice:
     key: str  # names the occasion, such as "round:12:3"
     category: Category
     template: str  # marked with gettext_noop; has %(named)s placeholders
-    values: Mapping[str, wording.Value] = field(default_factory=dict)
+    values: Mapping[str, notice_text.Value] = field(default_factory=dict)
     path: str = "/"
     checked_by: str = ""  # the name of a `check`, asked just before sending
     about: str = ""  # for that check
@@ -66,8 +66,8 @@ def queue_for_addresses(notices: Iterable[tuple[str, Notice]], now: datetime, la
     QueuedNotice.objects.bulk_create(rows, batch_size=1000, ignore_conflicts=True)
 
 
-def reword(queued: QueuedNotice, template: str, values: Mapping[str, wording.Value], path: str) -> None:
-    queued.template, queued.fillings, queued.path = template, wording.pack(values), path
+def reword(queued: QueuedNotice, template: str, values: Mapping[str, notice_text.Value], path: str) -> None:
+    queued.template, queued.fillings, queued.path = template, notice_text.pack(values), path
 
 
 def withdraw(user_id: int, about: str) -> None:
@@ -85,7 +85,7 @@ def _row(notice: Notice, now: datetime) -> sql.Row:
         "key": notice.key,
         "category": str(notice.category),
         "template": notice.template,
-        "fillings": wording.pack(notice.values),
+        "fillings": notice_text.pack(notice.values),
         "path": notice.path,
         "checked_by": notice.checked_by,
         "about": notice.about,

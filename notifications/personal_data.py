@@ -3,9 +3,9 @@
 from typing import Any
 from urllib.parse import urlsplit
 
-from accounts.export import section
+from accounts.lifecycle.export import section
 from accounts.models import User
-from notifications import choices
+from notifications import preferences
 from notifications.models import QueuedNotice, Subscription
 
 
@@ -14,7 +14,7 @@ def notices(user: User) -> dict[str, Any]:
     """A subscription's endpoint and keys are secrets, so only its service is named."""
     browsers = Subscription.objects.filter(user=user).order_by("pk")
     return {
-        "wanted": choices.wanted_by(user.pk),
+        "wanted": preferences.wanted_by(user.pk),
         "push_devices": [{"service": urlsplit(b.endpoint).hostname, "since": b.created_at} for b in browsers],
         "recent": list(QueuedNotice.objects.filter(user=user).order_by("pk").values("category", "about", "created_at")),
     }

@@ -8,9 +8,9 @@ from django.http import HttpRequest
 
 from accounts.models import User
 from accounts.signals import accounts_closed
-from notifications import subscriptions
 from notifications.models import Preferences, QueuedNotice, Subscription
-from notifications.pages import SUBSCRIBED_HERE
+from notifications.pages.views import SUBSCRIBED_HERE
+from notifications.push import subscriptions
 
 
 @receiver(user_logged_out)

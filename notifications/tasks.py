@@ -2,8 +2,10 @@
 
 from datetime import datetime
 
-from foundation.chores import chore
-from notifications import delivery, letters, mail, push
+from foundation.jobs.registry import chore
+from notifications.delivery import sending
+from notifications.mail import letters, mail_channel
+from notifications.push import push_channel
 
 
 @chore("notifications.send_letters", queue="mail", every=10)
@@ -13,15 +15,15 @@ def send_letters(now: datetime) -> bool:
 
 @chore("notifications.send_mail", queue="mail", every=5)
 def send_mail(now: datetime) -> bool:
-    return mail.send_due(now)
+    return mail_channel.send_due(now)
 
 
 @chore("notifications.send_push", queue="mail", every=5)
 def send_push(now: datetime) -> bool:
-    return push.send_due(now)
+    return push_channel.send_due(now)
 
 
 @chore("notifications.prune", queue="mail", every=600)
 def prune(now: datetime) -> bool:
     letters.prune(now)
-    return delivery.prune(now)
+    return sending.prune(now)

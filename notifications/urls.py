@@ -2,14 +2,14 @@
 
 from django.urls import include, path
 
-from notifications import installing, pages
+from notifications.pages import installing, views
 
 notices = [
-    path("", pages.choose, name="choices"),
-    path("push/on/", pages.start_push, name="start-push"),
-    path("push/off/", pages.stop_push, name="stop-push"),
-    path("seen/", pages.seen, name="seen"),
-    path("unsubscribe/<str:token>/", pages.unsubscribe, name="unsubscribe"),
+    path("", views.choose, name="choices"),
+    path("push/on/", views.start_push, name="start-push"),
+    path("push/off/", views.stop_push, name="stop-push"),
+    path("seen/", views.seen, name="seen"),
+    path("unsubscribe/<str:token>/", views.unsubscribe, name="unsubscribe"),
 ]
 
 urlpatterns = [

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from django.db import transaction
 
 from accounts import names
-from accounts.closing import forget_in_admin_log
+from accounts.lifecycle.closing import forget_in_admin_log
 from accounts.models import User
 from foundation.ids import new_id
 from foundation.spreadsheets import name_key

@@ -10,8 +10,8 @@ from django.db import transaction
 from django.db.models import Prefetch
 
 from foundation import failures
-from foundation.due import work_through
-from foundation.hints import hint
+from foundation.jobs.due import work_through
+from foundation.jobs.hints import hint
 from games.models import Ending, Forfeit, Match, Seat, Status
 from ratings import ledger
 from ratings.limits import circle_of

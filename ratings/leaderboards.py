@@ -12,7 +12,7 @@ from django.db.models.functions import StrIndex
 from django.db.models.lookups import GreaterThan
 from django.utils.translation import gettext as _
 
-from foundation import sql
+from foundation.db import sql
 from foundation.refusals import Refusal
 from games.catalogue import OFFERINGS
 from ratings.engine.calibration import Setting

@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from django.db import transaction
 from django.db.models import Max
 
-from foundation.hints import hint
-from foundation.locks import take_lock, try_lock
+from foundation.db.locks import take_lock, try_lock
+from foundation.jobs.hints import hint
 from ratings import storage
 from ratings.models import Ledger, Result
 from ratings.replay import Entry

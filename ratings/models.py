@@ -5,7 +5,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from foundation.due import Timed
+from foundation.jobs.due import Timed
 from ratings.engine.calibration import Setting
 from ratings.results_file import LONGEST_NAME
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from rich.cells import cell_len, set_cell_size
 
+from foundation.db.batches import rare_garbage_collection
 from foundation.spreadsheets import csv_chunks
-from ratings.batches import rare_garbage_collection
 from ratings.engine.pool import Pool
 from ratings.engine.tally import COIN_LOSS, Accuracy
 from ratings.engine.update import Effect

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import F, Q
 
-from accounts.export import section
+from accounts.lifecycle.export import section
 from accounts.models import User
 from ratings.models import Change, Player, Rating
 

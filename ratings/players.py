@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from accounts import names
 from accounts.models import Kind
-from ratings.batches import batches
+from foundation.db.batches import batches
 from ratings.models import Board, Player
 
 

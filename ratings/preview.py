@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from ratings.batches import rare_garbage_collection
+from foundation.db.batches import rare_garbage_collection
 from ratings.engine.calibration import START
 from ratings.ledger import lock_ledgers
 from ratings.models import Rating, Result

@@ -9,9 +9,9 @@ from typing import IO, Any
 import msgspec
 from django.db import transaction
 
+from foundation.db.batches import batches, rare_garbage_collection
+from foundation.db.bulk_writes import room_for_bulk_writes
 from ratings import storage
-from ratings.batches import batches, rare_garbage_collection
-from ratings.bulk_writes import room_for_bulk_writes
 from ratings.ledger import DAWN, locked_ledger
 from ratings.models import Change, Ledger
 from ratings.replay import Entry, Line, Replay, entries_of, stored_links

@@ -5,9 +5,9 @@ from typing import Any
 
 import msgspec
 
+from foundation.db.batches import batches
+from foundation.db.bulk_writes import insert
 from ratings import limits
-from ratings.batches import batches
-from ratings.bulk_writes import insert
 from ratings.engine.calibration import UNCALIBRATED, Calibration
 from ratings.engine.pool import Pool
 from ratings.engine.tally import Tally

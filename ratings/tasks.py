@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from foundation.chores import chore
+from foundation.jobs.registry import chore
 from ratings import intake, ledger, rebuilding
 
 

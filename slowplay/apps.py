@@ -5,7 +5,7 @@ class SlowplayConfig(AppConfig):
     name = "slowplay"
 
     def ready(self) -> None:
-        from foundation import hints
+        from foundation.jobs import hints
         from slowplay.celery import make_app
 
         hints.publish_with(make_app)

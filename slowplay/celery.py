@@ -6,7 +6,7 @@ from celery import Celery
 from django.conf import settings
 from kombu import Exchange, Queue
 
-from foundation.chores import CHORES, QUEUES
+from foundation.jobs.registry import CHORES, QUEUES
 
 
 def make_app() -> Celery:

@@ -44,7 +44,7 @@ def database(url: str) -> dict[str, Any]:
         return _sqlite(found["NAME"])
     if not found["ENGINE"].endswith(".postgresql"):
         raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host:5432/name.")
-    # Django's own cursors never prepare statements; the threshold only lets foundation.sql do so.
+    # Django's own cursors never prepare statements; the threshold only lets foundation.db.sql do so.
     options = {"connect_timeout": 2, "prepare_threshold": 1, "keepalives_idle": 10, "tcp_user_timeout": 10_000}
     options["keepalives_interval"] = 2  # the timeout is looked at only when a probe is due
     return {**found, "OPTIONS": {**options, "options": f"{PLANNER} {KEEPALIVES}", **found.get("OPTIONS", {})}}

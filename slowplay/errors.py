@@ -12,7 +12,7 @@ from django.template.loader import render_to_string
 from rest_framework import exceptions as drf_errors
 
 from foundation import failures
-from foundation.api import json_response
+from foundation.http.json_api import json_response
 from foundation.refusals import Refusal
 
 logger = logging.getLogger(__name__)

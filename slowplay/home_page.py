@@ -2,8 +2,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 
-from accounts import vacations
-from accounts.admission import sign_up_is_open
+from accounts.auth.signup_policy import sign_up_is_open
+from accounts.availability import vacations
 from accounts.models import User
 from games import listings
 from games.pages.shelf import shelf

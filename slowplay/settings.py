@@ -119,15 +119,15 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{rule}Validator"}
     for rule in ("MinimumLength", "CommonPassword", "NumericPassword", "UserAttributeSimilarity")
 ]
-ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
+ACCOUNT_ADAPTER = "accounts.auth.adapter.AccountAdapter"
 ACCOUNT_FORMS = {
-    "login": "accounts.entrance.SignInForm",
-    "signup": "accounts.entrance.SignUpForm",
-    "add_email": "accounts.entrance.AddEmailForm",
-    "reset_password": "accounts.entrance.AskForResetForm",
-    "reset_password_from_key": "accounts.entrance.ResetPasswordForm",
-    "change_password": "accounts.entrance.ChangePasswordForm",
-    "set_password": "accounts.entrance.SetPasswordForm",
+    "login": "accounts.auth.forms.SignInForm",
+    "signup": "accounts.auth.forms.SignUpForm",
+    "add_email": "accounts.auth.forms.AddEmailForm",
+    "reset_password": "accounts.auth.forms.AskForResetForm",
+    "reset_password_from_key": "accounts.auth.forms.ResetPasswordForm",
+    "change_password": "accounts.auth.forms.ChangePasswordForm",
+    "set_password": "accounts.auth.forms.SetPasswordForm",
 }
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
@@ -147,7 +147,7 @@ ACCOUNT_RATE_LIMITS = {  # with room for a club behind one address
     "export": "5/5m/user",
 }
 
-EMAIL_BACKEND = "notifications.letters.OutboxBackend"
+EMAIL_BACKEND = "notifications.mail.letters.OutboxBackend"
 EMAIL_HOST, EMAIL_PORT, EMAIL_HOST_USER, EMAIL_HOST_PASSWORD, EMAIL_USE_TLS, EMAIL_USE_SSL = mail_settings.server()
 EMAIL_TIMEOUT = 10
 MAIL_TRANSPORT = f"django.core.mail.backends.{'smtp' if EMAIL_HOST else 'console'}.EmailBackend"
@@ -188,11 +188,11 @@ LIMITS = {
 }
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.bearer.BearerAuthentication"],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["accounts.auth.bearer.BearerAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticatedOrReadOnly"],
-    "DEFAULT_THROTTLE_CLASSES": ["foundation.throttling.ReadsAndWrites"],
-    "DEFAULT_RENDERER_CLASSES": ["foundation.api.JsonRenderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "foundation.api.AlwaysJson",
+    "DEFAULT_THROTTLE_CLASSES": ["foundation.http.throttling.ReadsAndWrites"],
+    "DEFAULT_RENDERER_CLASSES": ["foundation.http.json_api.JsonRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "foundation.http.json_api.AlwaysJson",
     "DEFAULT_METADATA_CLASS": None,
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "slowplay.errors.api_error",

@@ -2,7 +2,7 @@ from datetime import datetime
 
 from django.contrib.sessions.models import Session
 
-from foundation.chores import chore
+from foundation.jobs.registry import chore
 
 
 @chore("slowplay.forget_expired_sessions", queue="mail", every=3600)

@@ -35,5 +35,5 @@ urlpatterns = [
     path("", include("ratings.urls")),
 ]
 
-handler429 = "accounts.pages.entrance.too_many_attempts"
+handler429 = "accounts.pages.signup.too_many_attempts"
 handler500 = "slowplay.errors.page_error"

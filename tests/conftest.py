@@ -13,7 +13,7 @@ from django.test import Client
 from django.test.utils import setup_databases
 from django.utils import timezone, translation
 
-from foundation import limits
+from foundation.http import rate_limits
 from tests.harness import servers
 from tests.harness.site import Site
 
@@ -58,7 +58,7 @@ def _fresh_process():
     translation.deactivate()
     timezone.deactivate()
     cache.clear()
-    limits.BUCKETS.refill_all()
+    rate_limits.BUCKETS.refill_all()
 
 
 @pytest.fixture

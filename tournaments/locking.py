@@ -6,8 +6,8 @@ from datetime import datetime
 
 from django.db import transaction
 
-from foundation.hints import hint
-from foundation.locks import take_lock
+from foundation.db.locks import take_lock
+from foundation.jobs.hints import hint
 from tournaments.models import RoundStatus, Status, Tournament
 
 DIRECTOR = "tournaments.direct"

@@ -5,11 +5,11 @@ from dataclasses import replace
 from datetime import datetime
 
 from accounts.models import User
-from foundation.phrases import gettext_noop
+from foundation.text.phrases import gettext_noop
 from notifications import outbox
 from notifications.categories import Category
+from notifications.notice_text import Value
 from notifications.outbox import Notice
-from notifications.wording import Value
 from tournaments.models import Ending, EntryStatus, Invitation, Round, Tournament
 
 ROUND_IS_RUNNING = "tournaments.round_is_running"

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import F, Q
 
-from accounts.export import section
+from accounts.lifecycle.export import section
 from accounts.models import User
 from tournaments.models import Act, CalendarKey, Entry, Invitation, Tournament
 from tournaments.models.log import PRIVATE_KINDS

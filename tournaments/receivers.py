@@ -9,7 +9,7 @@ from django.dispatch import receiver
 
 from accounts.models import User
 from accounts.signals import accounts_banned, accounts_closed
-from foundation.hints import hint
+from foundation.jobs.hints import hint
 from games import signals
 from notifications import outbox
 from notifications.models import QueuedNotice

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from foundation.chores import chore
+from foundation.jobs.registry import chore
 from tournaments.locking import DIRECTOR
 from tournaments.reading import forecasts
 from tournaments.running import director

@@ -6,8 +6,8 @@ from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from accounts.availability.time_zones import zone_choices
 from accounts.models import User
-from accounts.zones import zone_choices
 
 LONGEST_QUIET = timedelta(hours=12)
 

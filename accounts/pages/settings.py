@@ -8,12 +8,12 @@ from django.utils.translation import gettext as _
 from django.views import i18n
 from django.views.decorators.http import require_POST
 
-from accounts import vacations
-from accounts.closing import close_account
-from accounts.export import export_of
+from accounts.availability import vacations
+from accounts.lifecycle.closing import close_account
+from accounts.lifecycle.export import export_of
 from accounts.models import User
-from accounts.pages.entrance import spend_attempt
 from accounts.pages.forms import ClosingForm, PreferencesForm
+from accounts.pages.signup import spend_attempt
 from accounts.pages.viewer import player_of
 from foundation.refusals import Refusal
 

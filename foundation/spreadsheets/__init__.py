@@ -1,8 +1,8 @@
 """Tables in and out: files as people really save them, and CSV that is safe to open. See docs/files.md."""
 
 from foundation.spreadsheets.cells import is_error, name_key
+from foundation.spreadsheets.file_limits import Limits
 from foundation.spreadsheets.headers import Column
-from foundation.spreadsheets.limits import Limits
 from foundation.spreadsheets.problems import Problem, Unreadable
 from foundation.spreadsheets.reading import Table, read_table
 from foundation.spreadsheets.writing import csv_chunks, write_csv

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from typing import Literal
 
-from foundation.phrases import gettext_noop
 from foundation.spreadsheets.problems import Unreadable
+from foundation.text.phrases import gettext_noop
 
 DateOrder = Literal["day-first", "month-first"]
 

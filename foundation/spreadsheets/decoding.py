@@ -8,8 +8,8 @@ import re
 import unicodedata
 from itertools import islice
 
-from foundation.phrases import gettext_noop
 from foundation.spreadsheets.problems import Unreadable
+from foundation.text.phrases import gettext_noop
 
 NOT_A_TABLE = gettext_noop("This looks like a %(kind)s file, not a table. Save it as CSV or xlsx.")
 NOT_TEXT = gettext_noop("This is neither a text file nor a workbook. Save it as CSV or xlsx.")

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from foundation.phrases import gettext_noop
-from foundation.spreadsheets.limits import Limits
+from foundation.spreadsheets.file_limits import Limits
 from foundation.spreadsheets.problems import Unreadable
 from foundation.spreadsheets.sheets import RawRow, Sheet
+from foundation.text.phrases import gettext_noop
 
 OPEN_QUOTE = gettext_noop('The quotation mark (") that opens a cell on line %(line)s is never closed.')
 LONG_LINE = gettext_noop("Line %(line)s is longer than %(limit)s characters, so this is probably not a table.")

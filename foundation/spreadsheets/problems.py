@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from foundation.phrases import Phrase
+from foundation.text.phrases import Phrase
 
 
 @dataclass(frozen=True, slots=True)

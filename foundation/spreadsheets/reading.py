@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from foundation.phrases import gettext_noop
 from foundation.spreadsheets import delimited, workbooks
 from foundation.spreadsheets.cells import Row
 from foundation.spreadsheets.decoding import decode
+from foundation.spreadsheets.file_limits import Limits
 from foundation.spreadsheets.headers import Column, Header, find_header
-from foundation.spreadsheets.limits import Limits
 from foundation.spreadsheets.problems import Problem, Unreadable
 from foundation.spreadsheets.sheets import Sheet, is_remark
+from foundation.text.phrases import gettext_noop
 
 EMPTY = gettext_noop("The file is empty.")
 OTHER_SHEET = gettext_noop(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from foundation.spreadsheets.cells import Row, tidy
-from foundation.spreadsheets.limits import Limits
+from foundation.spreadsheets.file_limits import Limits
 
 RawRow = tuple[int, Sequence[str]]
 

@@ -10,10 +10,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from foundation.phrases import gettext_noop
-from foundation.spreadsheets.limits import MB, Limits
+from foundation.spreadsheets.file_limits import MB, Limits
 from foundation.spreadsheets.problems import Unreadable
 from foundation.spreadsheets.sheets import RawRow, Sheet
+from foundation.text.phrases import gettext_noop
 
 DAMAGED = gettext_noop(
     "The file is damaged, spans too many cells, or is not an xlsx, xls or ods workbook. Save it again as xlsx or CSV."

@@ -4,7 +4,7 @@ from msgspec import Struct
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from foundation.api import page_of, paged
+from foundation.http.json_api import page_of, paged
 from games.catalogue import OFFERINGS, Offering
 
 

@@ -8,8 +8,8 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from accounts import names
-from accounts.bearer import caller
-from foundation import api
+from accounts.auth.bearer import caller
+from foundation.http import json_api
 from games import archives, friendlies, hosting, leaving, reading
 from games.clocks import Clock
 from games.dealing import Terms
@@ -48,7 +48,7 @@ class MatchEvents(Struct):
 
 
 def _state(request: Request, match_id: str, status: int = 200) -> HttpResponse:
-    return api.json_response(reading.state_of(match_id, request.user.pk), status)
+    return json_api.json_response(reading.state_of(match_id, request.user.pk), status)
 
 
 class MatchesView(APIView):
@@ -59,17 +59,17 @@ class MatchesView(APIView):
             OpenApiParameter("player", str),
             OpenApiParameter("status", str, enum=Status.values),
             OpenApiParameter("game", str),
-            api.PAGE_PARAMETER,
+            json_api.PAGE_PARAMETER,
         ],
-        responses=api.page_of(MatchState),
+        responses=json_api.page_of(MatchState),
     )
     def get(self, request: Request) -> HttpResponse:
-        query = api.read_query(request, MatchesQuery)
+        query = json_api.read_query(request, MatchesQuery)
         player = query.player and names.fold(query.player)
         wanted = {"seats__player__folded_name": player, "status": query.status, "game": query.game}
         matches = Match.objects.filter(**{name: value for name, value in wanted.items() if value is not None})
         ids = matches.order_by("-created_at", "pk").values_list("pk", flat=True)
-        return api.paged(request, ids, lambda page: reading.states_of(page, request.user.pk))
+        return json_api.paged(request, ids, lambda page: reading.states_of(page, request.user.pk))
 
     @extend_schema(
         summary="Start a match, or invite players to one",
@@ -78,7 +78,7 @@ class MatchesView(APIView):
         responses={201: MatchState, 200: MatchState},
     )
     def post(self, request: Request) -> HttpResponse:
-        wanted, key = api.read_body(request, NewMatch), request.headers.get(KEY_HEADER, "")
+        wanted, key = json_api.read_body(request, NewMatch), request.headers.get(KEY_HEADER, "")
         terms = Terms(wanted.game, wanted.options, wanted.clock.per_turn, wanted.rated)
         match, is_new = hosting.open_for(caller(request), terms, wanted.seats, key, timezone.now())
         return _state(request, match.pk, 201 if is_new else 200)
@@ -97,14 +97,14 @@ class EventsView(APIView):
         responses=MatchEvents,
     )
     def get(self, request: Request, id: str) -> HttpResponse:
-        after, seat = api.read_query(request, EventsQuery).after, reading.state_of(id, request.user.pk).seat
-        return api.json_response(MatchEvents(reading.events_of(id, seat, after)))
+        after, seat = json_api.read_query(request, EventsQuery).after, reading.state_of(id, request.user.pk).seat
+        return json_api.json_response(MatchEvents(reading.events_of(id, seat, after)))
 
 
 class RecordView(APIView):
     @extend_schema(summary="The record of a match that is over", responses=archives.MatchRecord)
     def get(self, request: Request, id: str) -> HttpResponse:
-        return api.json_response(archives.record_of(reading.match_with_id(id)))
+        return json_api.json_response(archives.record_of(reading.match_with_id(id)))
 
 
 class AcceptView(APIView):

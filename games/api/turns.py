@@ -13,9 +13,9 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from accounts.bearer import caller
+from accounts.auth.bearer import caller
 from accounts.models import User
-from foundation import api, limits
+from foundation.http import json_api, rate_limits
 from foundation.refusals import Refusal
 from games import moves, reading, refused_moves, topics
 from games.replies import MatchState
@@ -75,22 +75,22 @@ class TurnsView(APIView):
                 "wait", {"type": "number", "minimum": 0}, description="With none, wait this many seconds (at most 60)."
             ),
             OpenApiParameter("events", bool, description="Add each match's events of the current round."),
-            api.PAGE_PARAMETER,
+            json_api.PAGE_PARAMETER,
         ],
-        responses=api.page_of(MatchState),
+        responses=json_api.page_of(MatchState),
     )
     def get(self, request: Request) -> HttpResponse:
-        query, player = api.read_query(request, TurnsQuery), caller(request)
-        found = reading.inbox(player.pk, api.page_start(request), api.PAGE_SIZE + 1)
-        states = found[: api.PAGE_SIZE]
+        query, player = json_api.read_query(request, TurnsQuery), caller(request)
+        found = reading.inbox(player.pk, json_api.page_start(request), json_api.PAGE_SIZE + 1)
+        states = found[: json_api.PAGE_SIZE]
         if states:
-            limits.forgive("empty_polls", player)  # a bot with games to play may poll as eagerly as it likes
+            rate_limits.forgive("empty_polls", player)  # a bot with games to play may poll as eagerly as it likes
         else:
-            limits.spend("empty_polls", player, request)
-            limits.hold_within_limit(request, player, topics.of_inbox(player.pk), query.wait)
+            rate_limits.spend("empty_polls", player, request)
+            rate_limits.hold_within_limit(request, player, topics.of_inbox(player.pk), query.wait)
         if query.events:
             reading.add_round_events(states)
-        return api.page_response(request, states, has_more=len(found) > api.PAGE_SIZE)
+        return json_api.page_response(request, states, has_more=len(found) > json_api.PAGE_SIZE)
 
 
 class MoveView(APIView):
@@ -104,12 +104,12 @@ class MoveView(APIView):
     def post(self, request: Request, id: str) -> HttpResponse:
         player, offer = caller(request), None
         try:
-            move = api.read_body(request, NewMove)
+            move = json_api.read_body(request, NewMove)
             offer = moves.Offer(player.pk, id, move.turn, move.action)
             status = moves.submit_move(*offer, timezone.now())
         except Refusal as refusal:
             raise _noted(player, offer, refusal) from None
-        return api.json_response(MoveOutcome(status), status)
+        return json_api.json_response(MoveOutcome(status), status)
 
 
 class MovesView(APIView):
@@ -123,7 +123,7 @@ class MovesView(APIView):
         except Refusal as refusal:
             raise _noted(player, None, refusal) from None
         if not read:
-            limits.spend("writes", player)
+            rate_limits.spend("writes", player)
         submitted = iter(moves.submit_moves([one for one in read if isinstance(one, moves.Offer)], timezone.now()))
         outcomes = [one if isinstance(one, Refusal) else next(submitted) for one in read]
         refused = {
@@ -137,7 +137,7 @@ class MovesView(APIView):
 
 
 def _items(request: Request) -> list[Any]:
-    items = api.read_body(request, _UnreadBatch).moves
+    items = json_api.read_body(request, _UnreadBatch).moves
     if len(items) > MAX_BATCH:
         raise Refusal(400, "too_many_moves", f"A batch holds at most {MAX_BATCH} moves, not {len(items)}.")
     return items
@@ -145,7 +145,7 @@ def _items(request: Request) -> list[Any]:
 
 def _offer(player_id: int, item: object) -> moves.Offer | Refusal:
     try:
-        move = api.read_value(item, BatchedMove)
+        move = json_api.read_value(item, BatchedMove)
     except Refusal as refusal:
         return refusal
     return moves.Offer(player_id, move.match, move.turn, move.action)
@@ -159,7 +159,7 @@ def _batch_response(outcomes: list[int | Refusal]) -> HttpResponse:
     throttled = [outcome for outcome in outcomes if isinstance(outcome, Refusal) and outcome.status == 429]
     if throttled and len(throttled) == len(outcomes):
         raise throttled[0]
-    response = api.json_response(MoveOutcomes([_outcome(outcome) for outcome in outcomes]))
+    response = json_api.json_response(MoveOutcomes([_outcome(outcome) for outcome in outcomes]))
     if throttled:
         response["Retry-After"] = str(throttled[0].retry_after)
     return response

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from foundation.text.wording import listed, say
 from games.boards.presenter import Names
-from games.boards.wording import listed, say
 from games.models import Ending, Forfeit
 from games.replies import MatchState
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from foundation.text.wording import say
 from games.boards.presenter import Names, Presenter
-from games.boards.wording import say
 from games.history import TIMEOUT
 from games.rules.contract import Fact, Seat
 

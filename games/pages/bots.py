@@ -16,10 +16,11 @@ from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from accounts import bots, names, tokens
+from accounts import bots, names
+from accounts.auth import tokens
 from accounts.models import Token, User
 from accounts.pages.viewer import player_of
-from foundation import limits
+from foundation.http import rate_limits
 from foundation.refusals import Refusal
 from games import reading, refused_moves
 from games.boards import presenter_of
@@ -64,7 +65,7 @@ def index(request: HttpRequest) -> HttpResponse:
     context = {
         "form": form,
         "bots": bots.bots_of(owner).annotate(**_FIGURES),
-        "most_bots": limits.allowance("bots", owner),
+        "most_bots": rate_limits.allowance("bots", owner),
     }
     return render(request, "bots/index.html", context | _tokens_of(owner), status=422 if form.errors else 200)
 

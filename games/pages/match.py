@@ -13,13 +13,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from accounts.models import User
-from foundation import wakeups
+from foundation.http import long_poll
 from foundation.refusals import Refusal
+from foundation.text.wording import duration, roughly
 from games import clocks, friendlies, leaving, listings, moves, reading, rematches, topics
 from games.boards import presenter_of, status, story
 from games.boards.presenter import Presenter, Scene, Unreadable, number_in
 from games.boards.table import names_of, players_of, table_context
-from games.boards.wording import duration, roughly
 from games.catalogue import rules_of
 from games.models import Ending, LiveSeat
 from games.replies import MatchState
@@ -38,10 +38,10 @@ def match_page(request: HttpRequest, match_id: str) -> HttpResponse:
     if request.method == "POST":
         return _answer_form(request, state)
     if state.version is not None and request.GET.get("after") == str(state.version):
-        wakeups.hold(request, topics.of_match(match_id), WATCH_SECONDS)
+        long_poll.hold(request, topics.of_match(match_id), WATCH_SECONDS)
         return HttpResponse(status=204)
     if status.move_is_pending(state):
-        wakeups.hold(request, topics.of_match(match_id), REFEREE_SECONDS)
+        long_poll.hold(request, topics.of_match(match_id), REFEREE_SECONDS)
     return _page(request, state)
 
 

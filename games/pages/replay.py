@@ -8,12 +8,12 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from foundation import limits
+from foundation.http import rate_limits
+from foundation.text.wording import say
 from games import archives, reading, replays
 from games.boards import presenter_of, story
 from games.boards.presenter import Names, Presenter, Scene
 from games.boards.table import Player, names_of, players_of, table_context
-from games.boards.wording import say
 from games.models import Match, Status
 from games.replays import Frame
 from games.replies import MatchState
@@ -92,7 +92,7 @@ def _decisions(request: HttpRequest, match: Match, frames: list[Frame], scene: S
         if move.action and scene.view_from(move.seat):
             advice = None
             if advised:
-                limits.spend("advice", request.user, request)
+                rate_limits.spend("advice", request.user, request)
                 advice = replays.expert_choice(match, len(scene.names), shown, move.seat)
             decisions.append(
                 {

@@ -7,7 +7,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from accounts import vacations
+from accounts.availability import vacations
 from games.catalogue import OFFERINGS
 from games.pages.shelf import box_of, shelf
 

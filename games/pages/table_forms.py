@@ -7,10 +7,10 @@ from django import forms
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
+from foundation.text.wording import duration
 from games import clocks
 from games.boards import presenter_of
 from games.boards.presenter import OptionWords
-from games.boards.wording import duration
 from games.catalogue import LEVELS
 from games.dealing import Terms
 from games.pace import Pace, pace_of

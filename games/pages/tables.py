@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 
 from accounts.pages.viewer import player_of
 from foundation.refusals import Refusal
+from foundation.text.wording import roughly
 from games import hosting, listings
-from games.boards.wording import roughly
 from games.models import Match
 from games.pages.shelf import Box, box_of, shelf
 from games.pages.table_forms import FriendlyForm, PracticeForm

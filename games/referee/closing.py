@@ -6,7 +6,8 @@ from datetime import datetime
 
 import msgspec
 
-from foundation import sql, wakeups
+from foundation.db import sql
+from foundation.http import long_poll
 from games import history, signals, topics
 from games.history import Step
 from games.models import Archive, Ending, Match, Status
@@ -40,7 +41,7 @@ def call_off(match_ids: list[str], now: datetime) -> None:
     if match_ids:
         Match.objects.filter(pk__in=match_ids).update(status=Status.VOID, ending=Ending.CALLED_OFF, finished_at=now)
         store.remove(match_ids)
-        wakeups.wake(map(topics.of_match, match_ids))
+        long_poll.wake(map(topics.of_match, match_ids))
 
 
 def _results(sitting: Sitting, steps: list[Step]) -> list[sql.Row]:

@@ -8,8 +8,10 @@ from django.db import transaction
 from django.db.models import F
 
 from accounts.models import Kind
-from foundation import failures, sql, wakeups
-from foundation.hints import hint
+from foundation import failures
+from foundation.db import sql
+from foundation.http import long_poll
+from foundation.jobs.hints import hint
 from games import clocks, outages, signals, topics
 from games.models import Ending, LiveMatch, Match, Seat
 from games.referee import closing, store
@@ -50,7 +52,7 @@ def announce(sittings: Sequence[Sitting], now: datetime) -> None:
     going = [sitting for sitting in sittings if not sitting.ending]
     awaited = [chair for s in going for chair in s.chairs if chair.turn is not None and chair.left_at is None]
     boards = (topics.of_match(sitting.play.match_id) for sitting in sittings)
-    wakeups.wake([*boards, *(topics.of_inbox(chair.player_id) for chair in awaited if chair.kind != Kind.HOUSE)])
+    long_poll.wake([*boards, *(topics.of_inbox(chair.player_id) for chair in awaited if chair.kind != Kind.HOUSE)])
     if any(chair.kind == Kind.HOUSE for chair in awaited):
         hint("games.play_house_seats")
     opened = {

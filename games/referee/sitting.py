@@ -7,9 +7,9 @@ from typing import Any
 import msgspec
 from msgspec import Struct, field
 
+from accounts.availability.quiet_hours import Rest
 from accounts.models import Kind
-from accounts.rest import Rest
-from foundation.sql import to_json
+from foundation.db.sql import to_json
 from games import clocks, history
 from games.bots.sight import Sight
 from games.catalogue import offering_of

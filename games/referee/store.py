@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec.structs import asdict, astuple
 
+from accounts.availability.quiet_hours import Rest
 from accounts.models import Kind, User
-from accounts.rest import Rest
-from foundation import sql
+from foundation.db import sql
 from games import clocks, history
 from games.catalogue import rules_of
 from games.history import Step

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from accounts.models import User
 from accounts.names import fold
+from foundation.db.batches import batches
 from foundation.spreadsheets import name_key
-from ratings.batches import batches
 from ratings.models import Result
 from ratings.players import names_of
 from ratings.replay import stored_links

@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from accounts.names import fold
+from foundation.db.batches import batches
 from foundation.refusals import Refusal
 from foundation.spreadsheets import name_key
-from ratings.batches import batches
 from ratings.ledger import lock_ledgers, locked_ledger, mark_stale
 from ratings.models import Player, Result
 from ratings.players import names_of, players_of

@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 from functools import cache
 from typing import NamedTuple
 
-from foundation.phrases import gettext_noop
 from foundation.spreadsheets import Problem, name_key
+from foundation.text.phrases import gettext_noop
 from ratings.models import Result
 from ratings.past.export import exported_names
 from ratings.players import names_of

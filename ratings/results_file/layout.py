@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from foundation.spreadsheets import Column, Limits, Problem
-from foundation.spreadsheets.limits import MB
+from foundation.spreadsheets.file_limits import MB
 
 UPLOAD_LIMITS = Limits(size=10 * MB, rows=200_000, unpacked_size=100 * MB, cells=2_000_000)
 COMMAND_LIMITS = Limits(size=200 * MB, rows=4_000_000, unpacked_size=1000 * MB, cells=20_000_000)

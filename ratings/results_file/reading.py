@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import chain
 
-from foundation.phrases import gettext_noop
 from foundation.spreadsheets import Limits, Problem, Table, Unreadable, is_error, name_key, read_table
 from foundation.spreadsheets.cells import plain_number
 from foundation.spreadsheets.dates import DateOrder, read_date, settle_order
+from foundation.text.phrases import gettext_noop
 from ratings.results_file.layout import COLUMNS, HEADER, UPLOAD_LIMITS, Results
 from ratings.results_file.sittings import Dates, Seat, matches_of
 

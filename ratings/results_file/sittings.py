@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from foundation.phrases import gettext_noop
 from foundation.spreadsheets import Problem, is_error
 from foundation.spreadsheets.ordinals import read_rank
+from foundation.text.phrases import gettext_noop
 from ratings.results_file.layout import LONGEST_NAME, MOST_SEATS, PastMatch
 
 NO_DATE = gettext_noop("Match %(match)s is left out: it has no date.")

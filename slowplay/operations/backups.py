@@ -22,7 +22,7 @@ from django.db import connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from accounts.models import User
-from foundation.migrating import migrate
+from foundation.db.migrating import migrate
 
 FORMAT = 1
 MANIFEST = "manifest.json"

@@ -12,7 +12,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from foundation.api import Error, json_response
+from foundation.http.json_api import Error, json_response
 from games.catalogue import OFFERINGS
 from slowplay.schema.games import add_games
 from slowplay.schema.structs import Schema, components_of, reference

@@ -70,7 +70,7 @@ class StructSchema(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
 
 
 class BearerSchema(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
-    target_class = "accounts.bearer.BearerAuthentication"
+    target_class = "accounts.auth.bearer.BearerAuthentication"
     name = "token"
 
     def get_security_definition(self, auto_schema: AutoSchema) -> dict[str, str]:

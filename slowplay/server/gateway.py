@@ -17,7 +17,8 @@ import msgspec
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 
-from foundation import sql, wakeups
+from foundation.db import sql
+from foundation.http import long_poll
 from foundation.refusals import Refusal
 from slowplay import errors
 from slowplay.server.waiting import WaitingRoom
@@ -34,7 +35,7 @@ class Reply:
     status: int
     headers: list[tuple[str, str]]
     body: bytes
-    hold: wakeups.Hold | None = None
+    hold: long_poll.Hold | None = None
 
 
 class Gateway:
@@ -64,7 +65,7 @@ class Gateway:
         # Counted here, on the loop, because views that run side by side would each see room for one more.
         if reply.hold and (crowd := reply.hold.crowd) and self._room.count(reply.hold.topic) >= crowd.most:
             raise crowd.refusal
-        environ[wakeups.ASKED_AGAIN] = True
+        environ[long_poll.ASKED_AGAIN] = True
         while reply.hold and await self._room.wait(reply.hold.topic, looked, began + reply.hold.seconds, receive):
             looked = self._room.mark()
             reply = await loop.run_in_executor(self._threads, self._take_turn, environ, body, time.monotonic())
@@ -94,7 +95,7 @@ class Gateway:
             reply.body = b"".join(response)
         finally:
             response.close()
-        reply.hold = environ.get(wakeups.HOLD) if reply.status < 300 else None
+        reply.hold = environ.get(long_poll.HOLD) if reply.status < 300 else None
         return reply
 
 

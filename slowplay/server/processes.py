@@ -8,8 +8,8 @@ from django.core.management import CommandError, CommandParser
 from django.core.management.base import OutputWrapper
 from django.db import connection
 
-from accounts.admission import first_admin_link
-from foundation.migrating import migrate
+from accounts.auth.signup_policy import first_admin_link
+from foundation.db.migrating import migrate
 
 
 def add_address_arguments(parser: CommandParser) -> None:

@@ -15,7 +15,9 @@ from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
-from foundation import failures, sql, wakeups
+from foundation import failures
+from foundation.db import sql
+from foundation.http import long_poll
 from games import outages
 from slowplay.server.gateway import Gateway
 from slowplay.server.waiting import WaitingRoom
@@ -58,7 +60,7 @@ class WebServer(uvicorn.Server):
             with suppress(RuntimeError):  # the loop has closed
                 loop.call_soon_threadsafe(self._room.wake, topics)
 
-        wakeups.listen(on_wake, self._stopping)
+        long_poll.listen(on_wake, self._stopping)
         threading.Thread(target=self._pulse, name="pulse", daemon=True).start()
         await super().startup(sockets)
 

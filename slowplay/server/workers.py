@@ -14,7 +14,7 @@ from celery.worker import WorkController, state
 from celery.worker.consumer import Consumer
 from django.db import connection
 
-from foundation.hints import RECONNECT_SECONDS, hint_now
+from foundation.jobs.hints import RECONNECT_SECONDS, hint_now
 from slowplay.celery import make_app
 
 logger = logging.getLogger(__name__)

@@ -16,15 +16,15 @@ from django.db import transaction
 from django.test import Client
 from django.utils import timezone
 
+from accounts.auth.tokens import issue_token
 from accounts.models import Admission
-from accounts.tokens import issue_token
-from foundation import limits
+from foundation.http import rate_limits
 from games import friendlies, moves
 from games.catalogue import OFFERINGS
 from games.dealing import Terms
 from games.models import Match
-from notifications import unsubscribing
-from notifications.readers import Reader
+from notifications.delivery.recipients import Reader
+from notifications.mail import unsubscribing
 from ratings.models import Player, Result
 from ratings.past import imports
 from tests.harness import events, play
@@ -92,7 +92,7 @@ class Club:
     def call(self, role, method, path, body=None, *, csrf=True, **extra):
         """Pages are called with the role's session and the API with its token. A bot has only a token."""
         cache.clear()
-        limits.BUCKETS.refill_all()
+        rate_limits.BUCKETS.refill_all()
         self.client.cookies.clear()
         headers, is_api = {"X-CSRFToken": CSRF_TOKEN} if csrf else {}, path.startswith("/api/")
         self.client.cookies[settings.CSRF_COOKIE_NAME] = CSRF_TOKEN

@@ -20,15 +20,15 @@ from django.urls import resolve
 from django.utils import timezone
 from msgspec.structs import replace
 
-from foundation.sql import to_json
+from foundation.db.sql import to_json
 from games.catalogue import rules_of
 from games.history import Step
 from games.models import LiveMatch, LiveSeat, LiveStep, RefusedMove
 from games.referee import resolving, store
 from games.rules.contract import Event
-from notifications import subscriptions
-from notifications.mail import send_due
+from notifications.mail.mail_channel import send_due
 from notifications.models import QueuedNotice
+from notifications.push import subscriptions
 from slowplay.operations import logs
 from tests.access.club import undone
 from tests.access.table import rows_for

@@ -7,9 +7,9 @@ from django.apps import apps
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
-from accounts.closing import close_account
+from accounts.auth.tokens import digest_of, issue_token
+from accounts.lifecycle.closing import close_account
 from accounts.models import User
-from accounts.tokens import digest_of, issue_token
 from games import friendlies, reading
 from games.dealing import Terms
 from games.models import LiveMatch

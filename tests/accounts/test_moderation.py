@@ -1,6 +1,6 @@
 import pytest
 
-from accounts.admission import sign_up_is_open
+from accounts.auth.signup_policy import sign_up_is_open
 from accounts.models import User
 from tests.accounts.visitors import sign_in, sign_up, signed_in, who
 from tests.harness.play import Api, bot, person, settle, staff, start

@@ -2,7 +2,7 @@ import pytest
 from allauth.account.models import EmailAddress
 from django.core import mail
 
-from accounts.admission import first_admin_link
+from accounts.auth.signup_policy import first_admin_link
 from accounts.models import Admission, User
 from notifications.models import Letter
 from slowplay import settings as site_settings

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from accounts.vacations import begin_vacation, days_left, end_vacation
+from accounts.availability.vacations import begin_vacation, days_left, end_vacation
 from foundation.refusals import Refusal
 from tests.accounts.visitors import signed_in
 from tests.harness.play import person, seen_by, start

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from accounts.tokens import issue_token
+from accounts.auth.tokens import issue_token
 from tests.harness.site import ROOT, clean_environment
 
 STARTER = ROOT / "examples" / "starter_bot.py"

@@ -16,7 +16,7 @@ from django.utils import timezone
 from schemathesis import GenerationMode
 from schemathesis.specs.openapi import checks
 
-from accounts.tokens import issue_token
+from accounts.auth.tokens import issue_token
 from games import friendlies
 from games.catalogue import OFFERINGS
 from games.dealing import Terms

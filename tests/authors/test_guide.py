@@ -6,7 +6,7 @@ import shlex
 import subprocess
 import sys
 
-from accounts.tokens import issue_token
+from accounts.auth.tokens import issue_token
 from games.models import Seat
 from tests.authors.events import open_tournament, start_now
 from tests.harness.play import bot, person

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from foundation.limits import Buckets
+from foundation.http.rate_limits import Buckets
 from games import leaving
 from games.models import Match
 from tests.harness.play import Api, bot, person, seen_by, settle, staff, start

@@ -5,8 +5,8 @@ from itertools import islice
 
 import pytest
 
+from accounts.auth.tokens import issue_token
 from accounts.players import house_bots
-from accounts.tokens import issue_token
 from games.models import Match
 from tests.authors.running import QUICK
 from tests.harness.play import bot, start

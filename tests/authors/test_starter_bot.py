@@ -4,7 +4,7 @@ from argparse import Namespace
 
 import pytest
 
-from accounts.tokens import issue_token
+from accounts.auth.tokens import issue_token
 from games.catalogue import OFFERINGS
 from games.models import Match, RefusedMove, Seat
 from tests.authors.events import open_tournament, start_now

@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from foundation import wakeups
+from foundation.http import long_poll
 from games import rulings, timekeeping
 from games.catalogue import OFFERINGS
 from games.models import LiveMatch
@@ -229,7 +229,7 @@ def test_a_board_that_is_up_to_date_waits_for_the_match_to_change():
     move(ana, match)
 
     assert waiting.status_code == 204
-    assert waiting.wsgi_request.META[wakeups.HOLD].topic == f"m:{match.pk}"
+    assert waiting.wsgi_request.META[long_poll.HOLD].topic == f"m:{match.pk}"
     assert "Has chosen" in words_of(client_of(None).get(url))
 
 

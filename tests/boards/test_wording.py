@@ -8,10 +8,10 @@ from django.http import QueryDict
 from django.template.loader import render_to_string
 from django.utils.html import strip_tags
 
+from foundation.text.wording import duration, roughly, say
 from games.boards import presenter_of, story
 from games.boards.presenter import Scene
 from games.boards.table import Player, names_of, table_context
-from games.boards.wording import duration, roughly, say
 from games.catalogue import OFFERINGS, rules_of
 from games.rules.table import witnessed
 from tests.boards.scenes import random_match

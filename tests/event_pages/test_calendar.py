@@ -3,7 +3,7 @@ from django.urls import reverse
 from django.utils import timezone
 from icalendar import Calendar
 
-from accounts.closing import close_account
+from accounts.lifecycle.closing import close_account
 from tests.event_pages.reading import browser_of
 from tests.harness.events import DAY, intent, running, scheduled, swiss
 from tests.harness.play import person

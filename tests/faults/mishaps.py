@@ -7,7 +7,7 @@ from functools import partial
 
 import redis
 
-from foundation.chores import QUEUES
+from foundation.jobs.registry import QUEUES
 from tests.harness.servers import wait_until
 
 

@@ -13,7 +13,7 @@ import httpx
 import psutil
 import psycopg
 
-from foundation.chores import QUEUES
+from foundation.jobs.registry import QUEUES
 from tests.harness.servers import Postgres, Redis, free_port, wait_until
 from tests.harness.site import MANAGE, ROOT, Site
 

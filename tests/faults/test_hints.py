@@ -6,8 +6,8 @@ import pytest
 import redis
 import time_machine
 
-from foundation import hints
-from foundation.chores import Chore
+from foundation.jobs import hints
+from foundation.jobs.registry import Chore
 from slowplay.celery import make_app
 from slowplay.server import workers
 from tests.harness.servers import wait_until
@@ -17,7 +17,7 @@ FREQUENT, RARE = "games.resolve_turns", "slowplay.forget_expired_sessions"
 
 @pytest.fixture
 def counted(db, monkeypatch):
-    monkeypatch.setattr("foundation.chores.close_old_connections", lambda: None)
+    monkeypatch.setattr("foundation.jobs.registry.close_old_connections", lambda: None)
     runs = []
     return Chore("count", "chores", 1, runs.append).as_task(), runs
 

@@ -4,7 +4,7 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from foundation import due
+from foundation.jobs import due
 from games import outages, signals
 from games.models import LiveSeat
 from games.tasks import run_clocks

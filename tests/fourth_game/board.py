@@ -1,7 +1,7 @@
 """A game of the site's own would mark each of these texts for translation."""
 
+from foundation.text.wording import say
 from games.boards.presenter import OptionWords, Presenter
-from games.boards.wording import say
 
 
 def tell(fact, names):

@@ -6,9 +6,9 @@ from random import Random
 from django.test import Client
 from django.utils import timezone
 
+from accounts.auth.tokens import issue_token
 from accounts.models import Kind, User
-from accounts.tokens import issue_token
-from foundation.chores import CHORES
+from foundation.jobs.registry import CHORES
 from games import house, moves, reading
 from games.dealing import Terms, start_matches
 from games.models import LiveSeat, Pulse

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from accounts.tokens import issue_token
+from accounts.auth.tokens import issue_token
 from tests.harness.play import bot, start
 
 pytestmark = pytest.mark.both_databases

@@ -3,8 +3,9 @@ from datetime import UTC, datetime, timedelta
 from allauth.account.models import EmailAddress
 from django.core import mail as django_mail
 
-from notifications import mail, outbox
+from notifications import outbox
 from notifications.categories import Category
+from notifications.mail import mail_channel
 from tests.harness.play import person
 
 NOON = datetime(2030, 3, 4, 12, tzinfo=UTC)
@@ -32,6 +33,6 @@ def tell(user, text="Round 1 has started.", at=NOON, category=Category.ROUND_STA
 def mails_at(now):
     """What leaves for the test run's in-memory mailbox at that time."""
     django_mail.outbox.clear()
-    while mail.send_due(now):
+    while mail_channel.send_due(now):
         pass
     return list(django_mail.outbox)

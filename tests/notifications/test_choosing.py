@@ -2,11 +2,12 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from accounts.closing import close_account
-from accounts.export import export_of
-from notifications import choices, outbox, subscriptions
+from accounts.lifecycle.closing import close_account
+from accounts.lifecycle.export import export_of
+from notifications import outbox, preferences
 from notifications.categories import Category
 from notifications.models import Preferences, QueuedNotice, Subscription
+from notifications.push import subscriptions
 from tests.notifications.scenes import NOON, mails_at, minutes, reader, tell
 from tests.notifications.servers import Device
 
@@ -26,7 +27,7 @@ def test_the_settings_page_leads_to_choices_that_are_kept(client):
 
     saved = client.post(page, {"mail": ["deadline_near", "nonsense"], "push": ["your_turn"]}, follow=True)
 
-    assert choices.wanted_by(ann.pk) == {"mail": ["deadline_near"], "push": ["your_turn"]}
+    assert preferences.wanted_by(ann.pk) == {"mail": ["deadline_near"], "push": ["your_turn"]}
     assert saved.text.count(" checked>") == 2
 
 
@@ -36,10 +37,10 @@ def test_one_click_unsubscribes_with_no_sign_in_while_a_visit_changes_nothing():
     link = link_in(mails_at(NOON + minutes(2))[0])
 
     assert "Stop notices by email?" in mail_program.get(link).text
-    assert choices.wanted_by(ann.pk)["mail"] == Category.values
+    assert preferences.wanted_by(ann.pk)["mail"] == Category.values
 
     assert mail_program.post(link, ONE_CLICK).status_code == 200
-    assert choices.wanted_by(ann.pk) == {"mail": [], "push": Category.values}
+    assert preferences.wanted_by(ann.pk) == {"mail": [], "push": Category.values}
 
 
 def test_a_link_that_was_cut_short_says_so(client):
@@ -69,7 +70,7 @@ def test_notices_are_exported_without_secrets_and_forgotten_with_the_account(set
     settings.PUSH_HOSTS = ["push.example"]
     ann = reader()
     subscriptions.subscribe(ann, **Device("https://push.example/secret").form, now=NOON)
-    choices.choose(ann.pk, {"mail": [], "push": ["your_turn"]})
+    preferences.choose(ann.pk, {"mail": [], "push": ["your_turn"]})
     tell(ann)
 
     exported = export_of(ann, NOON)["notices"]

@@ -6,9 +6,10 @@ from django.db import connection
 from django.utils import translation
 from django.utils.translation import gettext_lazy
 
-from foundation.phrases import Phrase
-from notifications import choices, delivery, outbox
+from foundation.text.phrases import Phrase
+from notifications import outbox, preferences
 from notifications.categories import Category, Channel
+from notifications.delivery import sending
 from notifications.models import QueuedNotice
 from tests.notifications.scenes import NOON, address_of, mails_at, minutes, reader, tell
 
@@ -61,7 +62,7 @@ def test_a_deadline_inside_quiet_hours_is_not_slept_through():
 
 def test_nothing_goes_to_the_unverified_the_banned_the_unwilling_or_too_late():
     unverified, banned, unwilling, late = reader(verified=False), reader(), reader(), reader()
-    choices.choose(unwilling.pk, {"mail": [Category.YOUR_TURN], "push": Category.values})
+    preferences.choose(unwilling.pk, {"mail": [Category.YOUR_TURN], "push": Category.values})
     for user in (unverified, banned, unwilling):
         tell(user)
     tell(late, deadline=NOON + minutes(1))
@@ -119,15 +120,15 @@ def test_the_batch_of_a_worker_that_died_is_sent_when_its_lease_runs_out():
 
     tell(reader())
     with pytest.raises(SystemExit):
-        delivery.deliver(Channel.MAIL, die, NOON + minutes(2))
+        sending.deliver(Channel.MAIL, die, NOON + minutes(2))
 
     assert mails_at(NOON + minutes(3)) == []
-    assert len(mails_at(NOON + minutes(2) + delivery.LEASE)) == 1
+    assert len(mails_at(NOON + minutes(2) + sending.LEASE)) == 1
 
 
 @pytest.mark.django_db(transaction=True)
 def test_two_workers_send_each_notice_once_and_outside_any_transaction(monkeypatch):
-    monkeypatch.setattr(delivery, "BATCH", 3)
+    monkeypatch.setattr(sending, "BATCH", 3)
     users, sent = [reader() for _ in range(30)], []
     for user in users:
         tell(user, "First.")
@@ -137,7 +138,7 @@ def test_two_workers_send_each_notice_once_and_outside_any_transaction(monkeypat
         sent.append((message.reader.user_id, len(message.lines), connection.in_atomic_block))
 
     def work():
-        while delivery.deliver(Channel.MAIL, send, NOON + minutes(2)):
+        while sending.deliver(Channel.MAIL, send, NOON + minutes(2)):
             pass
         connection.close()
 
@@ -155,6 +156,6 @@ def test_old_notices_are_pruned():
     tell(ann, "Old.")
     tell(ann, "New.", NOON + timedelta(days=2))
 
-    delivery.prune(NOON + timedelta(days=8))
+    sending.prune(NOON + timedelta(days=8))
 
     assert [notice.key for notice in QueuedNotice.objects.all()] == ["New."]

@@ -8,7 +8,7 @@ from django.core.mail import send_mail
 from django.urls import reverse
 from django.utils import timezone
 
-from notifications import letters, mail
+from notifications.mail import letters, mail_channel
 from notifications.models import Letter, QueuedNotice
 from slowplay import mail_settings
 from tests.notifications.scenes import NOON, address_of, minutes, reader, tell
@@ -22,7 +22,7 @@ DUE = NOON + minutes(2)
 @pytest.fixture
 def smtp(settings):
     server = Smtp().start()
-    settings.EMAIL_BACKEND = "notifications.letters.OutboxBackend"
+    settings.EMAIL_BACKEND = "notifications.mail.letters.OutboxBackend"
     settings.MAIL_TRANSPORT = "django.core.mail.backends.smtp.EmailBackend"
     settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
     yield server
@@ -32,7 +32,7 @@ def smtp(settings):
 def test_a_notice_arrives_as_text_and_html_with_one_click_unsubscribe(smtp, settings):
     tell(reader("สมชาย", language="th"), "รอบที่ 1")
 
-    mail.send_due(DUE)
+    mail_channel.send_due(DUE)
 
     [got] = smtp.mails
     assert f"รอบที่ 1\n{settings.SITE_URL}/events/1/" in got.get_body("plain").get_content().replace("\r", "")
@@ -49,12 +49,12 @@ def test_notices_outlast_a_dead_server_with_ever_longer_waits(smtp):
 
     now, waits = DUE, []
     for _ in range(8):
-        mail.send_due(now)
+        mail_channel.send_due(now)
         [next_try] = set(QueuedNotice.objects.values_list("mail_at", flat=True))
         waits.append((next_try - now).total_seconds())
         now = next_try
     smtp.start()
-    mail.send_due(now)
+    mail_channel.send_due(now)
 
     assert waits == [30, 60, 120, 240, 480, 960, 1800, 1800]
     assert sorted(got["To"] for got in smtp.mails) == sorted(map(address_of, users))
@@ -64,7 +64,7 @@ def test_a_server_that_never_answers_is_given_up_on(smtp, settings):
     tell(reader())
     with socket.create_server(("127.0.0.1", 0)) as silent:
         settings.EMAIL_PORT, settings.EMAIL_TIMEOUT = silent.getsockname()[1], 0.05
-        mail.send_due(DUE)
+        mail_channel.send_due(DUE)
 
     assert QueuedNotice.objects.get().mail_tries == 1
 
@@ -75,9 +75,9 @@ def test_a_refused_address_is_dropped_a_deferred_one_tried_again_and_neither_hol
     for user in users:
         tell(user)
 
-    mail.send_due(DUE)
+    mail_channel.send_due(DUE)
     smtp.answers = {}
-    mail.send_due(DUE + minutes(1))
+    mail_channel.send_due(DUE + minutes(1))
 
     assert [got["To"] for got in smtp.mails] == [address_of(fine), address_of(greylisted)]
 
@@ -93,11 +93,11 @@ def test_mail_waits_for_the_right_password_and_goes_over_tls(smtp, settings, tmp
     settings.EMAIL_USE_TLS, settings.EMAIL_HOST_USER, settings.EMAIL_HOST_PASSWORD = True, "club", wrong
     tell(reader())
 
-    mail.send_due(DUE)
+    mail_channel.send_due(DUE)
     assert smtp.mails == []
 
     settings.EMAIL_HOST_PASSWORD = "secret"
-    mail.send_due(DUE + minutes(1))
+    mail_channel.send_due(DUE + minutes(1))
     assert len(smtp.mails) == 1
 
 

@@ -55,7 +55,7 @@ def test_a_mail_is_the_same_whatever_was_dealt(game):
 def test_opening_turns_costs_the_referee_one_statement(django_assert_max_num_queries, monkeypatch):
     turns = [OpenedTurn(f"match{n}", reader().pk, 1, hours(24)) for n in range(5)]
     statements = []
-    monkeypatch.setattr("foundation.sql.fetch", lambda query, params: statements.append(query.split()[0]))
+    monkeypatch.setattr("foundation.db.sql.fetch", lambda query, params: statements.append(query.split()[0]))
 
     with django_assert_max_num_queries(0):
         notices.note_turns(turns, NOON)

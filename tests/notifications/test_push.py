@@ -4,8 +4,8 @@ import pytest
 from django.urls import reverse
 from py_vapid import Vapid
 
-from notifications import push, subscriptions
 from notifications.models import QueuedNotice, Subscription
+from notifications.push import push_channel, subscriptions
 from tests.harness.play import person
 from tests.notifications.scenes import NOON, minutes, tell
 from tests.notifications.servers import Device, PushService
@@ -37,8 +37,8 @@ def test_gathered_notices_reach_each_device_encrypted_and_signed(service):
     tell(ann, "First.", deadline=DUE + minutes(10))
     tell(ann, "Second.", deadline=DUE + minutes(60))
 
-    push.send_due(DUE)
-    push.send_due(DUE + minutes(10))
+    push_channel.send_due(DUE)
+    push_channel.send_due(DUE + minutes(10))
 
     assert sorted(request.path for request in service.requests) == sorted(devices)
     for request in service.requests:
@@ -54,7 +54,7 @@ def test_a_push_that_cannot_wait_for_quiet_hours_to_end_is_silent(service):
     device = subscribed(ann, service)
     tell(ann, deadline=NOON + minutes(120))
 
-    push.send_due(DUE)
+    push_channel.send_due(DUE)
 
     assert device.read(service.requests[0])["silent"]
 
@@ -65,7 +65,7 @@ def test_long_notices_still_fit_in_a_push(service):
     for number in range(5):
         tell(ann, f"{number}" + "🐈ก่" * 2000)
 
-    push.send_due(DUE)
+    push_channel.send_due(DUE)
 
     assert len(service.requests[0].body) <= 4096
 
@@ -80,7 +80,7 @@ def test_what_follows_each_answer_and_no_redirect_is_followed(service, status, k
     tell(ann)
     service.status = status
 
-    push.send_due(DUE)
+    push_channel.send_due(DUE)
 
     assert len(service.requests) == 1
     assert Subscription.objects.exists() == kept
@@ -93,7 +93,7 @@ def test_a_push_waits_for_a_service_that_is_down(service):
     tell(ann)
     service.stop()
 
-    push.send_due(DUE)
+    push_channel.send_due(DUE)
 
     assert QueuedNotice.objects.get().push_tries == 1
 
@@ -104,7 +104,7 @@ def test_a_service_that_was_taken_off_the_list_gets_nothing(service, settings):
     tell(ann)
     settings.PUSH_HOSTS = []
 
-    push.send_due(DUE)
+    push_channel.send_due(DUE)
 
     assert service.requests == []
 

@@ -7,7 +7,7 @@ from django.core.management import call_command
 from django.urls import reverse
 from django.utils import timezone
 
-from accounts.closing import close_account
+from accounts.lifecycle.closing import close_account
 from ratings.models import Import, Player, Result
 from ratings.results_file import read_results
 from tests.harness.play import Api, person, staff

@@ -6,7 +6,7 @@ import pytest
 from django.db import connection, transaction
 from django.utils import timezone
 
-from accounts import moderation
+from accounts.lifecycle import moderation
 from games import rulings
 from ratings import intake, ledger, rebuilding, storage
 from ratings.models import Board, Change, Notice, Rating, Result

@@ -1,4 +1,4 @@
-from accounts.zones import known_zones, zone_choices
+from accounts.availability.time_zones import known_zones, zone_choices
 
 
 def test_zones_are_listed_by_country_with_a_city_only_where_it_is_needed():

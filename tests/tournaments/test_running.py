@@ -4,8 +4,8 @@ import pytest
 from django.core.cache import cache
 from django.utils import timezone
 
-from accounts.closing import close_account
-from accounts.moderation import ban
+from accounts.lifecycle.closing import close_account
+from accounts.lifecycle.moderation import ban
 from games.catalogue import OFFERINGS
 from games.models import Match
 from notifications.models import QueuedNotice

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from accounts import names
 from accounts.models import User
-from foundation import sql
+from foundation.db import sql
 from foundation.refusals import Refusal
 from tournaments import access, log, notices
 from tournaments.entering import admission, entries, places

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from foundation import api
+from foundation.http import json_api
 from tournaments import acts
 from tournaments.api.requests import KEY, Reasoned, intent_of, managed
 from tournaments.log import Intent
@@ -90,9 +90,9 @@ def route(
     class ActView(APIView):
         @extend_schema(summary=summary, parameters=[KEY], request=shape, responses=ActDone)
         def post(self, request: Request, id: str) -> HttpResponse:
-            tournament, body = managed(request, id), api.read_body(request, shape)
+            tournament, body = managed(request, id), json_api.read_body(request, shape)
             act = do(tournament, intent_of(request, body.reason), body)
-            return api.json_response(ActDone(replies.act_state(act) if act else None))
+            return json_api.json_response(ActDone(replies.act_state(act) if act else None))
 
     return path(f"tournaments/<str:id>/{name}/", ActView.as_view(), name=f"api-tournament-{name}")
 

@@ -9,8 +9,8 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from accounts.bearer import caller, viewer
-from foundation import api
+from accounts.auth.bearer import caller, viewer
+from foundation.http import json_api
 from foundation.refusals import Refusal
 from tournaments.api.requests import DRY_RUN, KEY, Reasoned, found, intent_of, is_dry_run, managed
 from tournaments.entering import entries, rosters
@@ -41,14 +41,14 @@ class EntriesView(APIView):
     @extend_schema(
         summary="Entries, in order of entry",
         operation_id="tournaments_entries_list",
-        parameters=[OpenApiParameter("status", str, enum=EntryStatus.values), api.PAGE_PARAMETER],
-        responses=api.page_of(EntryState),
+        parameters=[OpenApiParameter("status", str, enum=EntryStatus.values), json_api.PAGE_PARAMETER],
+        responses=json_api.page_of(EntryState),
     )
     def get(self, request: Request, id: str) -> HttpResponse:
         listed = entries.entries_of(found(request, id), viewer(request))
-        if status := api.read_query(request, EntriesQuery).status:
+        if status := json_api.read_query(request, EntriesQuery).status:
             listed = listed.filter(status=status)
-        return api.paged(request, listed, lambda page: [replies.entry_state(entry) for entry in page])
+        return json_api.paged(request, listed, lambda page: [replies.entry_state(entry) for entry in page])
 
     @extend_schema(
         summary="Enter myself, or enter or invite a player",
@@ -57,25 +57,25 @@ class EntriesView(APIView):
         responses={200: EntryState, 201: EntryState},
     )
     def post(self, request: Request, id: str) -> HttpResponse:
-        tournament, wanted = found(request, id), api.read_body(request, NewEntry)
+        tournament, wanted = found(request, id), json_api.read_body(request, NewEntry)
         intent = intent_of(request, wanted.reason)
         entry, is_new = entries.enter(tournament, intent, wanted.player or "", invitation=wanted.invitation)
-        return api.json_response(replies.entry_state(entry), 201 if is_new else 200)
+        return json_api.json_response(replies.entry_state(entry), 201 if is_new else 200)
 
 
 class EntryView(APIView):
     @extend_schema(summary="Withdraw", parameters=[OpenApiParameter("reason", str)], responses={204: None})
     def delete(self, request: Request, id: str, name: str) -> HttpResponse:
-        entries.withdraw(found(request, id), intent_of(request, api.read_query(request, Reasoned).reason), name)
+        entries.withdraw(found(request, id), intent_of(request, json_api.read_query(request, Reasoned).reason), name)
         return HttpResponse(status=204)
 
 
 class CheckInView(APIView):
     @extend_schema(summary="Confirm that I will play", request=WhoseEntry, responses=EntryState)
     def post(self, request: Request, id: str) -> HttpResponse:
-        tournament, wanted = found(request, id), api.read_body(request, WhoseEntry)
+        tournament, wanted = found(request, id), json_api.read_body(request, WhoseEntry)
         entry = entries.check_in(tournament, intent_of(request, wanted.reason), wanted.player or "")
-        return api.json_response(replies.entry_state(entry))
+        return json_api.json_response(replies.entry_state(entry))
 
 
 class RosterView(APIView):
@@ -93,5 +93,5 @@ class RosterView(APIView):
             raise Refusal(400, "invalid", "Send the roster as multipart/form-data, in a field named `file`.")
         source = request.FILES["file"].read() if "file" in request.FILES else request.POST["file"]
         if is_dry_run(request):
-            return api.json_response(rosters.preview(tournament, caller(request), source))
-        return api.json_response(rosters.enter(tournament, intent_of(request), source))
+            return json_api.json_response(rosters.preview(tournament, caller(request), source))
+        return json_api.json_response(rosters.enter(tournament, intent_of(request), source))

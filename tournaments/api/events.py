@@ -10,8 +10,8 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from accounts import names
-from accounts.bearer import caller, viewer
-from foundation import api
+from accounts.auth.bearer import caller, viewer
+from foundation.http import json_api
 from foundation.refusals import Refusal
 from tournaments import access
 from tournaments.api.requests import KEY, Reasoned, found, intent_of, managed, tournament_response
@@ -53,17 +53,17 @@ class TournamentsView(APIView):
             OpenApiParameter("status", str, enum=Status.values),
             OpenApiParameter("game", str),
             OpenApiParameter("player", str, description="Only those in which this player is entered."),
-            api.PAGE_PARAMETER,
+            json_api.PAGE_PARAMETER,
         ],
-        responses=api.page_of(TournamentState),
+        responses=json_api.page_of(TournamentState),
     )
     def get(self, request: Request) -> HttpResponse:
-        query = api.read_query(request, TournamentsQuery)
+        query = json_api.read_query(request, TournamentsQuery)
         wanted = {name: value for name in ("status", "game") if (value := getattr(query, name))}
         if query.player:
             wanted |= {"entries__player__folded_name": names.fold(query.player), "entries__status": "entered"}
         listed = access.visible_to(viewer(request)).filter(**wanted).select_related("organiser")
-        return api.paged(
+        return json_api.paged(
             request, listed.order_by("-starts_at", "pk"), lambda page: replies.tournament_states(page, viewer(request))
         )
 
@@ -72,7 +72,7 @@ class TournamentsView(APIView):
     )
     def post(self, request: Request) -> HttpResponse:
         access.check_organiser(caller(request))
-        wanted = api.read_body(request, NewTournament)
+        wanted = json_api.read_body(request, NewTournament)
         return tournament_response(request, creating.create(wanted, intent_of(request), draft=wanted.draft), 201)
 
 
@@ -80,8 +80,8 @@ class PreviewView(APIView):
     @extend_schema(summary="What a tournament would be like", request=PlanToPreview, responses=outlook.Outlook)
     def post(self, request: Request) -> HttpResponse:
         access.check_organiser(caller(request))
-        wanted = api.read_body(request, PlanToPreview)
-        return api.json_response(outlook.outlook_of(wanted, wanted.players))
+        wanted = json_api.read_body(request, PlanToPreview)
+        return json_api.json_response(outlook.outlook_of(wanted, wanted.players))
 
 
 class TournamentView(APIView):
@@ -96,11 +96,11 @@ class TournamentView(APIView):
         responses=TournamentState,
     )
     def patch(self, request: Request, id: str) -> HttpResponse:
-        tournament, changes = managed(request, id), api.read_body(request, dict[str, Any])
-        reason = api.read_value(changes.pop("reason", ""), str)
+        tournament, changes = managed(request, id), json_api.read_body(request, dict[str, Any])
+        reason = json_api.read_value(changes.pop("reason", ""), str)
         if unknown := changes.keys() - plans.PLAN_FIELDS:
             raise Refusal(400, "invalid", f"A tournament has no setting `{min(unknown)[:40]}`.")
-        plan = api.read_value(msgspec.to_builtins(plans.plan_of(tournament)) | changes, TournamentPlan)
+        plan = json_api.read_value(msgspec.to_builtins(plans.plan_of(tournament)) | changes, TournamentPlan)
         creating.edit(tournament, intent_of(request, reason), plan)
         return tournament_response(request, tournament)
 
@@ -109,7 +109,7 @@ class OpenView(APIView):
     @extend_schema(summary="Open a draft for entries", request=Reasoned, responses=TournamentState)
     def post(self, request: Request, id: str) -> HttpResponse:
         tournament = managed(request, id)
-        creating.open_registration(tournament, intent_of(request, api.read_body(request, Reasoned).reason))
+        creating.open_registration(tournament, intent_of(request, json_api.read_body(request, Reasoned).reason))
         return tournament_response(request, tournament)
 
 
@@ -117,7 +117,7 @@ class StartView(APIView):
     @extend_schema(summary="Start now", request=Reasoned, responses=TournamentState)
     def post(self, request: Request, id: str) -> HttpResponse:
         tournament = managed(request, id)
-        starting.start(tournament, intent_of(request, api.read_body(request, Reasoned).reason))
+        starting.start(tournament, intent_of(request, json_api.read_body(request, Reasoned).reason))
         return tournament_response(request, tournament)
 
 
@@ -129,7 +129,7 @@ class CloneView(APIView):
         responses={201: TournamentState},
     )
     def post(self, request: Request, id: str) -> HttpResponse:
-        original, wanted = managed(request, id), api.read_body(request, TournamentCopy)
+        original, wanted = managed(request, id), json_api.read_body(request, TournamentCopy)
         intent = intent_of(request, wanted.reason)
         copy = creating.clone(original, intent, wanted.starts_at, name=wanted.name, draft=wanted.draft)
         return tournament_response(request, copy, 201)

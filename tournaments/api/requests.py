@@ -7,8 +7,8 @@ from drf_spectacular.utils import OpenApiParameter
 from msgspec import Struct
 from rest_framework.request import Request
 
-from accounts.bearer import caller, viewer
-from foundation import api
+from accounts.auth.bearer import caller, viewer
+from foundation.http import json_api
 from tournaments import access
 from tournaments.log import Intent
 from tournaments.models import Tournament
@@ -31,7 +31,7 @@ class _DryRunQuery(Struct):
 
 
 def is_dry_run(request: Request) -> bool:
-    return api.read_query(request, _DryRunQuery).dry_run
+    return json_api.read_query(request, _DryRunQuery).dry_run
 
 
 def intent_of(request: Request, reason: str = "") -> Intent:
@@ -49,7 +49,7 @@ def managed(request: Request, tournament_id: str) -> Tournament:
 
 
 def tournament_response(request: Request, tournament: Tournament, status: int = 200) -> HttpResponse:
-    return api.json_response(replies.tournament_states([tournament], viewer(request))[0], status)
+    return json_api.json_response(replies.tournament_states([tournament], viewer(request))[0], status)
 
 
 def csv_response(contents: bytes, file_name: str) -> HttpResponse:

@@ -10,8 +10,8 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from accounts.bearer import viewer
-from foundation import api
+from accounts.auth.bearer import viewer
+from foundation.http import json_api
 from tournaments import log
 from tournaments.api.requests import csv_response, found, managed
 from tournaments.reading import exports, holdups, replies, standings
@@ -25,28 +25,30 @@ class StageQuery(Struct):
 
 
 def _stage(request: Request) -> int | None:
-    stage = api.read_query(request, StageQuery).stage
+    stage = json_api.read_query(request, StageQuery).stage
     return stage - 1 if stage else None
 
 
 class RoundsView(APIView):
-    @extend_schema(summary="Rounds so far", parameters=[api.PAGE_PARAMETER], responses=api.page_of(replies.RoundState))
+    @extend_schema(
+        summary="Rounds so far", parameters=[json_api.PAGE_PARAMETER], responses=json_api.page_of(replies.RoundState)
+    )
     def get(self, request: Request, id: str) -> HttpResponse:
         tournament = found(request, id)
         rounds = replies.rounds_seen_by(tournament, viewer(request))
-        return api.paged(request, rounds, lambda page: replies.round_states(tournament, page))
+        return json_api.paged(request, rounds, lambda page: replies.round_states(tournament, page))
 
 
 class StandingsView(APIView):
     @extend_schema(
         summary="Standings, best first",
-        parameters=[STAGE, api.PAGE_PARAMETER],
-        responses=api.page_of(replies.StandingState),
+        parameters=[STAGE, json_api.PAGE_PARAMETER],
+        responses=json_api.page_of(replies.StandingState),
     )
     def get(self, request: Request, id: str) -> HttpResponse:
         tournament = found(request, id)
         rows = standings.standings_of(tournament, _stage(request))
-        return api.paged(request, rows, lambda page: replies.standing_states(tournament, page))
+        return json_api.paged(request, rows, lambda page: replies.standing_states(tournament, page))
 
 
 class StandingsFileView(APIView):
@@ -61,11 +63,11 @@ class StandingsFileView(APIView):
 class ResultsView(APIView):
     @extend_schema(
         summary="Every seat of every finished match",
-        parameters=[api.PAGE_PARAMETER],
-        responses=api.page_of(exports.SeatResult),
+        parameters=[json_api.PAGE_PARAMETER],
+        responses=json_api.page_of(exports.SeatResult),
     )
     def get(self, request: Request, id: str) -> HttpResponse:
-        return api.paged(request, exports.result_rows(found(request, id)), exports.as_results)
+        return json_api.paged(request, exports.result_rows(found(request, id)), exports.as_results)
 
 
 class ResultsFileView(APIView):
@@ -78,12 +80,12 @@ class ResultsFileView(APIView):
 class LogView(APIView):
     @extend_schema(
         summary="Who did what and why, newest first",
-        parameters=[api.PAGE_PARAMETER],
-        responses=api.page_of(replies.ActState),
+        parameters=[json_api.PAGE_PARAMETER],
+        responses=json_api.page_of(replies.ActState),
     )
     def get(self, request: Request, id: str) -> HttpResponse:
         acts = log.log_of(found(request, id), viewer(request))
-        return api.paged(request, acts, lambda page: [replies.act_state(act) for act in page])
+        return json_api.paged(request, acts, lambda page: [replies.act_state(act) for act in page])
 
 
 class HoldupsView(APIView):
@@ -91,4 +93,4 @@ class HoldupsView(APIView):
 
     @extend_schema(summary="What the tournament is waiting for", responses=holdups.Holdups)
     def get(self, request: Request, id: str) -> HttpResponse:
-        return api.json_response(holdups.holdups_of(managed(request, id), timezone.now()))
+        return json_api.json_response(holdups.holdups_of(managed(request, id), timezone.now()))

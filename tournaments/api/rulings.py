@@ -6,8 +6,8 @@ from msgspec.structs import asdict
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from accounts.bearer import caller
-from foundation import api
+from accounts.auth.bearer import caller
+from foundation.http import json_api
 from foundation.refusals import Refusal
 from games import reading
 from games.replies import MatchState
@@ -36,11 +36,11 @@ class RulingView(APIView):
     )
     def post(self, request: Request, id: str) -> HttpResponse:
         rulings.check_may_rule(caller(request), reading.match_with_id(id))
-        wanted = api.read_body(request, NewRuling)
+        wanted = json_api.read_body(request, NewRuling)
         if wanted.void == (wanted.ranks is not None):
             raise Refusal(400, "invalid", "Give either `ranks`, one for each seat, or `void` as true.")
         if is_dry_run(request):
             effects = rulings.preview(id, caller(request), wanted.ranks, wanted.later)
         else:
             effects = rulings.rule(id, intent_of(request, wanted.reason), wanted.ranks, wanted.later)
-        return api.json_response(RuledMatch(**asdict(reading.state_of(id, request.user.pk)), effects=effects))
+        return json_api.json_response(RuledMatch(**asdict(reading.state_of(id, request.user.pk)), effects=effects))

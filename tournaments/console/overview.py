@@ -10,8 +10,8 @@ from django.shortcuts import render
 from django.utils import timezone
 
 from accounts.models import User
+from foundation.text.wording import duration, roughly
 from games.boards import presenter_of
-from games.boards.wording import duration, roughly
 from games.models import Seat
 from tournaments import log
 from tournaments.acts import undoing

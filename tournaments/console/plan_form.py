@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from msgspec.structs import asdict
 
-from accounts.zones import zone_choices
+from accounts.availability.time_zones import zone_choices
 from games import clocks
 from games.boards import presenter_of
 from games.boards.presenter import OptionWords, Presenter

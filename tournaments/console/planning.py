@@ -13,7 +13,7 @@ from django.utils.translation import ngettext
 from msgspec.structs import replace
 
 from foundation.refusals import Refusal
-from games.boards.wording import roughly
+from foundation.text.wording import roughly
 from tournaments.console import plan_form, presets, reshaping
 from tournaments.console.entrance import for_its_manager, for_organisers, user_of
 from tournaments.console.plan_form import PlanForm

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from foundation.phrases import gettext_noop
 from foundation.spreadsheets import Column, Limits, Problem, Table, Unreadable, is_error, name_key, read_table
+from foundation.text.phrases import gettext_noop
 
 NO_PLAYERS = gettext_noop("No players were found. Give one a line: a name, an email address, or both.")
 NOBODY = gettext_noop("This line has no name and no email address.")

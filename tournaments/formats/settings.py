@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from foundation.phrases import gettext_noop
+from foundation.text.phrases import gettext_noop
 from tournaments.formats.values import DEFAULT_TIEBREAKS, FORMATS, TIEBREAKS, Stage
 
 MOST_STAGES = 5

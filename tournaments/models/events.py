@@ -8,8 +8,8 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from foundation.due import Timed
 from foundation.ids import LENGTH, new_id
+from foundation.jobs.due import Timed
 from games import clocks
 from tournaments.formats import Stage
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from django.utils.translation import gettext as _
 
-from games.boards.wording import listed, say
+from foundation.text.wording import listed, say
 from tournaments import formats
 from tournaments.access import Viewer
 from tournaments.models import RoundStatus, Tournament

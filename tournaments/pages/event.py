@@ -11,7 +11,7 @@ from django.utils.cache import add_never_cache_headers
 from django.views.decorators.http import require_safe
 
 from accounts import names
-from accounts.admission import may_sign_up, welcome
+from accounts.auth.signup_policy import may_sign_up, welcome
 from accounts.models import User
 from games.clocks import SHORTEST_TURN_WITH_REST
 from tournaments import access

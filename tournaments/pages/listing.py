@@ -14,9 +14,9 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
+from foundation.text.wording import duration
 from games.boards import presenter_of
 from games.boards.presenter import Presenter
-from games.boards.wording import duration
 from games.catalogue import OFFERINGS
 from games.pages.shelf import shelf
 from tournaments.access import Viewer

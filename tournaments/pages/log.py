@@ -8,7 +8,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
-from games.boards.wording import duration, listed, roughly, say
+from foundation.text.wording import duration, listed, roughly, say
 from games.models import Seat
 from tournaments.models import Act, ActKind, Ending, Tournament
 from tournaments.pages import wording

@@ -7,7 +7,7 @@ from itertools import pairwise
 from django.core.paginator import Page, Paginator
 from django.utils.translation import gettext as _
 
-from games.boards.wording import listed, say
+from foundation.text.wording import listed, say
 from tournaments import formats
 from tournaments.access import Viewer
 from tournaments.formats.series import finishes

@@ -6,9 +6,9 @@ from hashlib import sha256
 from django.core.cache import cache
 from django.utils.translation import gettext as _
 
+from foundation.text.wording import duration, roughly
 from games import clocks
 from games.boards import presenter_of
-from games.boards.wording import duration, roughly
 from games.catalogue import rules_of
 from tournaments.formats import Stage
 from tournaments.models import Admits, Tournament

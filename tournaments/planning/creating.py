@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from accounts.models import User
-from foundation.hints import hint
-from foundation.locks import take_lock
+from foundation.db.locks import take_lock
+from foundation.jobs.hints import hint
 from foundation.refusals import Refusal
 from tournaments import access, log, notices
 from tournaments.entering import places

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from msgspec import Meta, Struct, field
 from msgspec.structs import asdict, replace
 
-from accounts.zones import known_zones
+from accounts.availability.time_zones import known_zones
 from foundation.refusals import Refusal
 from games.catalogue import rules_of
 from games.clocks import Clock

@@ -9,8 +9,8 @@ from random import Random
 
 from django.db import transaction
 
-from foundation import due
-from foundation.locks import try_lock
+from foundation.db.locks import try_lock
+from foundation.jobs import due
 from ratings.engine.calibration import START
 from ratings.engine.chances import sample_ranks, sample_strength
 from tournaments import formats

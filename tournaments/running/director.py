@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from django.db.models import Q
 
-from foundation import due
+from foundation.jobs import due
 from games import outages
 from games.models import Ruling
 from tournaments import notices

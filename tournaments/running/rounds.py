@@ -4,7 +4,7 @@ from datetime import datetime
 
 import msgspec
 
-from foundation import sql
+from foundation.db import sql
 from tournaments import formats, log, notices
 from tournaments.models import (
     HOLDING,

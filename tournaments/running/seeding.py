@@ -6,7 +6,7 @@ from random import Random
 
 from django.db.models import Max
 
-from foundation import sql
+from foundation.db import sql
 from ratings.current import current_ratings
 from tournaments.models import Entry, Seeding, Tournament
 

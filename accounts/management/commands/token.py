@@ -5,10 +5,10 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import transaction
 
+from accounts.auth.tokens import issue_token
 from accounts.models import Kind, User
 from accounts.players import create_player
-from accounts.tokens import issue_token
-from foundation.migrating import migrate
+from foundation.db.migrating import migrate
 from foundation.refusals import Refusal
 
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from foundation.text.wording import signed
 from games.boards.kaeng import story
 from games.boards.kaeng.cards import SPECIALS, Card, tags
 from games.boards.presenter import Scene
-from games.boards.wording import signed
 from games.rules.contract import Seat
 
 

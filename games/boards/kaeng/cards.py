@@ -8,7 +8,7 @@ from django.utils.html import format_html
 from django.utils.translation import get_language, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
-from games.boards.wording import listed
+from foundation.text.wording import listed
 
 _SUITS = {
     "C": ("♣", _("%(rank)s of clubs")),

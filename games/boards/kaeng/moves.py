@@ -3,9 +3,9 @@
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
+from foundation.text.wording import say
 from games.boards.kaeng.cards import tags
 from games.boards.presenter import Names, Scene, Unreadable
-from games.boards.wording import say
 from games.rules.contract import Action
 
 

@@ -5,10 +5,10 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from foundation.text.wording import say
 from games.boards.pets.cards import CARDS
 from games.boards.pets.story import verdict
 from games.boards.presenter import Scene
-from games.boards.wording import say
 from games.rules.contract import Seat
 from games.rules.pets.cards import AIMED_AT_RIVALS, CRYSTAL_BALL, GUESSES, KING
 from games.rules.pets.knowledge import Note, notes, unseen

@@ -4,9 +4,9 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from foundation.text.wording import say
 from games.boards.pets.cards import CARDS
 from games.boards.presenter import Names, Scene, number_in
-from games.boards.wording import say
 from games.rules.contract import Action, Seat
 from games.rules.pets.cards import CHARMER, KING, RABBIT
 from games.rules.pets.knowledge import notes, unseen

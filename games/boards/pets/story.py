@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from foundation.text.wording import listed, say
 from games.boards.pets.cards import CARDS
 from games.boards.presenter import Names
-from games.boards.wording import listed, say
 from games.rules.contract import Fact
 from games.rules.pets.cards import MOUSE_TRAP, NO_PETTING
 

@@ -5,8 +5,8 @@ from typing import Any
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
+from foundation.text.wording import listed, signed
 from games.boards.presenter import Scene, number_in
-from games.boards.wording import listed, signed
 from games.boards.wriggle import story
 from games.rules.contract import Action, Fact, Seat
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from games.boards.wording import listed
+from foundation.text.wording import listed
 from games.boards.wriggle import story
 from games.rules.wriggle.state import LIMITS
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from foundation.text.wording import say
 from games.boards.presenter import Names
-from games.boards.wording import say
 from games.rules.contract import Action, Fact
 
 

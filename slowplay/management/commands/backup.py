@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from foundation.migrating import needing_database
+from foundation.db.migrating import needing_database
 from slowplay.operations.backups import back_up
 
 

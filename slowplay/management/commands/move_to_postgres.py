@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import connection
 
-from foundation.migrating import migrate
+from foundation.db.migrating import migrate
 from games import outages
 from slowplay.operations.backups import back_up
 from slowplay.server.supervisor import own_command, own_environment

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandParser
 from django.utils import timezone
 
-from foundation.chores import QUEUES
+from foundation.jobs.registry import QUEUES
 from slowplay.demo import set_up as set_up_demo
 from slowplay.server import processes
 from slowplay.server.supervisor import WorkerProcesses

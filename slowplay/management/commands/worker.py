@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from foundation.chores import QUEUES
-from foundation.migrating import migrate
+from foundation.db.migrating import migrate
+from foundation.jobs.registry import QUEUES
 from slowplay.server import processes
 from slowplay.server.workers import Crew
 

@@ -4,7 +4,7 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from games.boards.wording import duration
+from foundation.text.wording import duration
 from tournaments import acts
 from tournaments.acts.timing import LONGEST_EXTENSION
 from tournaments.console.acts.base import ActForm

@@ -1,0 +1,71 @@
+"""Fits django-allauth to our names, limits and links."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from accounts import names
+from accounts.auth.signup_policy import may_sign_up
+from accounts.models import User
+from accounts.players import free_name
+from foundation.refusals import Refusal
+
+LONGEST_WAIT = 300  # seconds: the longest window in ACCOUNT_RATE_LIMITS
+_UNSAID = ("account/messages/logged_in.txt", "account/messages/logged_out.txt")  # the header shows both
+
+
+def too_many_attempts() -> Refusal:
+    detail = _("There have been too many attempts. Wait five minutes and try again.")
+    return Refusal(429, "too_many_attempts", detail, retry_after=LONGEST_WAIT)
+
+
+class AccountAdapter(DefaultAccountAdapter):
+    error_messages = {
+        **DefaultAccountAdapter.error_messages,
+        "duplicate_email": gettext_lazy("This is already your address."),
+        "enter_current_password": gettext_lazy("That is not your password."),
+        "username_taken": gettext_lazy("This name is taken."),
+        "username_password_mismatch": gettext_lazy("That name and password do not match."),
+        "email_password_mismatch": gettext_lazy("That email address and password do not match."),
+    }
+
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return may_sign_up(request)
+
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        return names.checked(username) if shallow else free_name(username)
+
+    def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
+        # allauth compares names as the database does, so give it the spelling that is stored.
+        if user := User.objects.named(credentials.get("username", "")).first():
+            credentials["username"] = user.username
+        return super().authenticate(request, **credentials)
+
+    def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
+        try:
+            super().pre_authenticate(request, **credentials)
+        except ValidationError:
+            raise too_many_attempts() from None
+
+    def add_message(
+        self, request: HttpRequest, level: int, message_template: str | None = None, *args: Any, **kwargs: Any
+    ) -> None:
+        if message_template not in _UNSAID:
+            super().add_message(request, level, message_template, *args, **kwargs)
+
+    def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:
+        return _on_this_site(super().get_email_confirmation_url(request, emailconfirmation))
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        return _on_this_site(super().get_reset_password_from_key_url(key))
+
+
+def _on_this_site(url: str) -> str:
+    """A link in a mail must not depend on the Host header of the request that asked for it."""
+    return f"{settings.SITE_URL}{urlsplit(url).path}"

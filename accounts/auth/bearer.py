@@ -1,0 +1,36 @@
+"""Who is calling the API."""
+
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.request import Request
+
+from accounts.auth.tokens import bearer_of
+from accounts.models import User
+from foundation.http import rate_limits
+from foundation.refusals import Refusal
+
+
+class BearerAuthentication(BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[User, None] | None:
+        header = request.META.get("HTTP_AUTHORIZATION")
+        if not header:
+            return None
+        scheme, _, token = header.partition(" ")
+        if scheme.lower() != "bearer":
+            raise Refusal(401, "invalid_token", "The header must read `Authorization: Bearer TOKEN`.")
+        if not (user := bearer_of(token.strip())):
+            rate_limits.spend("bad_tokens", None, request)
+            raise Refusal(401, "invalid_token", "This token is unknown or revoked, or its account is closed.")
+        return user, None
+
+    def authenticate_header(self, request: Request) -> str:
+        return "Bearer"
+
+
+def viewer(request: Request) -> User | None:
+    return request.user if isinstance(request.user, User) else None
+
+
+def caller(request: Request) -> User:
+    """For views whose permissions have already turned visitors away."""
+    assert isinstance(request.user, User)
+    return request.user

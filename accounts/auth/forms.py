@@ -1,0 +1,96 @@
+"""allauth's forms in the site's own words, which its catalogues translate."""
+
+from typing import Any
+
+from allauth.account import forms as allauth
+from allauth.core import context
+from django import forms
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest
+from django.utils.translation import get_language, gettext_noop
+from django.utils.translation import gettext as _
+
+from accounts.auth.signup_policy import sign_up_is_open, welcomed_address
+from accounts.availability.time_zones import zone_of_browser
+from accounts.models import User
+from foundation.refusals import Refusal
+
+# allauth has no Vietnamese and no hook for this error of its own, so our catalogues carry it.
+gettext_noop("You must type the same password each time.")
+
+
+class SignInForm(allauth.LoginForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, label_suffix="", **kwargs)
+        _word(self.fields["login"], _("Name or email address"), autocomplete="username", autocapitalize="none")
+        _word(self.fields["password"], _("Password"))
+
+
+class SignUpForm(allauth.SignupForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, label_suffix="", **kwargs)
+        name_help = _("What other players will see. Any script, up to 30 characters, no spaces.")
+        mail_help = _("To tell you when it is your turn, and to reset your password. Other players never see it.")
+        _word(self.fields["username"], _("Name"), name_help, autocapitalize="none")
+        _word(self.fields["email"], _("Email address (optional)"), mail_help)
+        _word(self.fields["password1"], _("Password"), _password_rules())
+        if address := welcomed_address(context.request):
+            self.initial["email"] = address
+            self.fields["email"].disabled = not sign_up_is_open()
+
+    def save(self, request: HttpRequest) -> User:
+        try:
+            with transaction.atomic():
+                user: User = super().save(request)
+        except IntegrityError:  # since the form was checked, most likely by a double click
+            detail = _("This name has just been taken. If that was you, sign in.")
+            raise Refusal(409, "name_taken", detail) from None
+        return user
+
+    def custom_signup(self, request: HttpRequest, user: User) -> None:
+        user.time_zone, user.language = zone_of_browser(request), get_language()
+        user.save(update_fields=["time_zone", "language"])
+
+
+class _Reworded(forms.Form):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
+        words = {
+            "email": (_("Email address"), ""),
+            "oldpassword": (_("Your password"), ""),
+            "password1": (_("New password"), _password_rules()),
+            "password2": (_("The new password again"), ""),
+        }
+        for name, field in self.fields.items():
+            _word(field, *words[name])
+
+
+class AddEmailForm(_Reworded, allauth.AddEmailForm):
+    pass
+
+
+class AskForResetForm(_Reworded, allauth.ResetPasswordForm):
+    pass
+
+
+class ResetPasswordForm(_Reworded, allauth.ResetPasswordKeyForm):
+    pass
+
+
+class ChangePasswordForm(_Reworded, allauth.ChangePasswordForm):
+    pass
+
+
+class SetPasswordForm(_Reworded, allauth.SetPasswordForm):
+    pass
+
+
+def _password_rules() -> str:
+    return _("At least 8 characters. Not only digits, not a common password, and not like your name.")
+
+
+def _word(field: Any, label: str, help_text: str = "", **attributes: str) -> None:
+    field.label, field.help_text = label, help_text
+    field.widget.attrs.pop("placeholder", None)
+    field.widget.attrs.update(attributes)

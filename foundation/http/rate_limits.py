@@ -1,0 +1,107 @@
+"""Rate limits, counted in this process's memory: they cost no query and need no broker.
+
+A limit of N a minute is a bucket that holds N and refills evenly. `settings.LIMITS` has the numbers; 0 is no limit.
+"""
+
+import ipaddress
+import math
+import threading
+import time
+from collections.abc import Hashable
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from foundation.http import long_poll
+from foundation.refusals import Refusal
+
+MINUTE = 60
+
+RATES = {
+    "empty_polls": gettext_lazy("Your inbox may be found empty %(most)d times a minute. Ask with “wait” instead."),
+    "refused_moves": gettext_lazy("At most %(most)d of your moves a minute may be refused. Valid moves still count."),
+    "new_tables": gettext_lazy("You may open %(most)d tables a minute."),
+    "advice": gettext_lazy("You may ask the expert for %(most)d opinions a minute."),
+    "bad_tokens": gettext_lazy("An address may send %(most)d unknown tokens a minute."),
+    "reads": gettext_lazy("You may make %(most)d reading requests a minute."),
+    "writes": gettext_lazy("You may make %(most)d writing requests a minute, besides moves."),
+}
+
+
+class Buckets:
+    """Each bucket is kept as the time at which it will be full again, so a full one needs no room."""
+
+    def __init__(self) -> None:
+        self._full_at: dict[Hashable, float] = {}
+        self._swept_at = 0.0
+        self._lock = threading.Lock()
+
+    def __len__(self) -> int:
+        return len(self._full_at)
+
+    def take(self, key: Hashable, per_minute: int, now: float) -> float:
+        """0 if one was taken; otherwise the seconds until one can be."""
+        with self._lock:
+            if now - self._swept_at > MINUTE:
+                self._full_at = {key: at for key, at in self._full_at.items() if at > now}
+                self._swept_at = now
+            full_at = max(self._full_at.get(key, now), now) + MINUTE / per_minute
+            if (wait := full_at - now - MINUTE) > 1e-4:  # more than rounding adds
+                return wait
+            self._full_at[key] = full_at
+            return 0
+
+    def refill(self, key: Hashable) -> None:
+        with self._lock:
+            self._full_at.pop(key, None)
+
+    def refill_all(self) -> None:
+        with self._lock:
+            self._full_at.clear()
+
+
+BUCKETS = Buckets()
+
+
+def allowance(limit: str, user: Any) -> int:
+    """0 is no limit, which is what staff have."""
+    return 0 if getattr(user, "is_superuser", False) else int(settings.LIMITS[limit])
+
+
+def spend(limit: str, user: Any, request: HttpRequest | None = None) -> None:
+    """Count one against the account or, for a visitor, against the request's address."""
+    if not (most := allowance(limit, user)) or (request and long_poll.is_asked_again(request)):
+        return
+    who = getattr(user, "pk", None) or (request and address_of(request))
+    if wait := BUCKETS.take((limit, who), most, time.monotonic()):
+        raise too_many(limit, RATES[limit] % {"most": most}, wait)
+
+
+def forgive(limit: str, user: Any) -> None:
+    BUCKETS.refill((limit, user.pk))
+
+
+def hold_within_limit(request: HttpRequest, user: Any, topic: str, seconds: float) -> None:
+    """`wakeups.hold`, for a topic that is one account's own."""
+    crowd = None
+    if seconds > 0 and (most := allowance("open_waits", user)):
+        detail = _("You may have %(most)d requests waiting at a time. One is enough.") % {"most": most}
+        crowd = long_poll.Crowd(most, too_many("open_waits", detail, 2))
+    long_poll.hold(request, topic, seconds, crowd)
+
+
+def too_many(limit: str, detail: str, seconds: float) -> Refusal:
+    return Refusal(429, "rate_limited", detail, retry_after=math.ceil(seconds), limit=limit)
+
+
+def address_of(request: HttpRequest) -> str:
+    """One household has a whole IPv6 /64."""
+    given = str(request.META.get("REMOTE_ADDR", ""))
+    try:
+        address = ipaddress.IPv6Address(given)
+    except ValueError:
+        return given
+    return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))

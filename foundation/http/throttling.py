@@ -1,0 +1,15 @@
+"""The rate limit of every API view that does not count for itself."""
+
+from typing import Any
+
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
+from rest_framework.throttling import BaseThrottle
+
+from foundation.http.rate_limits import spend
+
+
+class ReadsAndWrites(BaseThrottle):
+    def allow_request(self, request: Request, view: Any) -> bool:
+        spend("reads" if request.method in SAFE_METHODS else "writes", request.user, request)
+        return True
