@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import partial
 
 from benchmarks.bot_strangers import STRANGERS
-from games.arena.bouts import Contest, play
+from games.arena.matches import Contest, play
 from games.arena.tally import tally
 from games.catalogue import offering_of, register
 

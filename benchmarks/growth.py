@@ -26,7 +26,7 @@ def fill(size: int) -> None:
 
     from accounts.models import Kind, User
     from games.catalogue import OFFERINGS
-    from games.dealing import Terms, start_matches
+    from games.setup.start import Terms, start_matches
 
     bots = User.objects.bulk_create(User(username=f"bot{number}", kind=Kind.BOT) for number in range(size // 5))
     games = list(OFFERINGS)

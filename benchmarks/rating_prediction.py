@@ -12,7 +12,7 @@ from benchmarks.rating_rivals import RIVALS, Matches, decided
 from benchmarks.rating_worlds import simulated_matches
 from ratings.engine.pool import Pool
 from ratings.engine.tally import Accuracy
-from ratings.results_file import COMMAND_LIMITS, read_results
+from ratings.files import COMMAND_LIMITS, read_results
 
 WORLDS = {"mostly luck": (40, 0), "mixed": (120, 0), "mostly skill": (350, 0), "changing": (120, 6)}  # spread, walk
 

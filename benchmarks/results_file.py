@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
-from ratings.results_file import COMMAND_LIMITS, PastMatch, read_results, write_results
+from ratings.files import COMMAND_LIMITS, PastMatch, read_results, write_results
 
 
 def invented_matches(count: int) -> Iterator[PastMatch]:

@@ -14,11 +14,11 @@ from django.db.models import Q, QuerySet
 from accounts.availability.quiet_hours import Rest
 from accounts.models import Kind, User
 from foundation.text.phrases import gettext_noop
-from games import clocks
 from games.boards import presenter_of
-from games.friendlies import INVITATION_LASTS
+from games.clocks import deadlines
 from games.models import Forfeit, LiveSeat, Match, Seat, Status
-from games.reading import awaited_seats
+from games.queries.match_state import awaited_seats
+from games.setup.friendlies import INVITATION_LASTS
 from games.signals import OpenedTurn
 from notifications import outbox
 from notifications.categories import Category
@@ -161,7 +161,7 @@ def _clocks(seats: QuerySet[LiveSeat]) -> Iterator[Clock]:
     for match_id, player_id, turn, started, deadline, per_turn, ends_at, paused_at in rows:
         ends = min(deadline, ends_at or deadline)
         allowed = timedelta(seconds=min(per_turn, ends - started))
-        yield Clock(match_id, player_id, turn, clocks.moment(ends), allowed, paused_at is not None)
+        yield Clock(match_id, player_id, turn, deadlines.moment(ends), allowed, paused_at is not None)
 
 
 def _rests(seats: QuerySet[LiveSeat]) -> dict[int, Rest]:

@@ -4,8 +4,8 @@ from django.template.loader import render_to_string
 
 from accounts.models import User
 from foundation.panels import panel
-from games import listings
-from games.replies import MatchState
+from games.pages import listings
+from games.queries.schemas import MatchState
 
 
 @panel("match")

@@ -4,8 +4,9 @@ from django.db.models import F, Q
 
 from accounts.lifecycle.export import section
 from accounts.models import User
-from games import history, reading
 from games.models import Archive, RefusedMove, Ruling, Seat
+from games.queries import match_state
+from games.referee import history
 
 
 @section("matches")
@@ -21,7 +22,7 @@ def matches(user: User) -> list[dict[str, Any]]:
         if row["name"] == user.username and row["match_id"] in steps:
             row["moves"] = _moves(steps[row["match_id"]], row["number"])
         elif row["name"] == user.username and row["status"] == "playing":
-            row["events"] = reading.events_of(row["match_id"], row["number"])
+            row["events"] = match_state.events_of(row["match_id"], row["number"])
     return rows
 
 

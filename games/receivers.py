@@ -5,8 +5,9 @@ from django.dispatch import receiver
 
 from accounts import signals as account_signals
 from accounts.models import User
-from games import leaving, notices, signals, timekeeping
+from games import notices, signals
 from games.models import Match, RefusedMove
+from games.play import clock_changes, forfeits
 from notifications import outbox
 
 outbox.check(notices.CHECK)(notices.still_news)
@@ -14,7 +15,7 @@ outbox.check(notices.CHECK)(notices.still_news)
 
 @receiver([account_signals.accounts_closed, account_signals.accounts_banned])
 def free_seats(users: list[User], now: datetime, **_: Any) -> None:
-    leaving.remove_players(users, now)
+    forfeits.remove_players(users, now)
 
 
 @receiver(account_signals.accounts_closed)
@@ -24,7 +25,7 @@ def forget_refused_moves(users: list[User], **_: Any) -> None:
 
 @receiver(account_signals.vacation_changed)
 def retime_clocks(user: User, **_: Any) -> None:
-    timekeeping.apply_rest(user)
+    clock_changes.apply_rest(user)
 
 
 @receiver(signals.turns_opened)

@@ -1,7 +1,9 @@
 from datetime import datetime
 
 from foundation.jobs.registry import chore
-from games import house, notices, outages
+from games import notices
+from games.clocks import outages
+from games.play import house_bots
 from games.referee import resolving
 
 
@@ -17,7 +19,7 @@ def run_clocks(now: datetime) -> bool:
 
 @chore("games.play_house_seats", queue="bots", every=1)
 def play_house_seats(now: datetime) -> bool:
-    return house.play_due(now)
+    return house_bots.play_due(now)
 
 
 @chore("games.warn_of_deadlines", queue="mail", every=60)

@@ -13,9 +13,9 @@ from rest_framework.views import APIView
 
 from accounts.players import player_named
 from foundation.http.json_api import PAGE_PARAMETER, PAGE_SIZE, Error, page_of, page_response, page_start, read_query
-from ratings import history
-from ratings.leaderboards import LISTED, Leaderboard, check_game
 from ratings.models import Board
+from ratings.queries import history
+from ratings.queries.leaderboards import LISTED, Leaderboard, check_game
 
 
 class PlayerRating(Struct):

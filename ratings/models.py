@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from foundation.jobs.due import Timed
 from ratings.engine.calibration import Setting
-from ratings.results_file import LONGEST_NAME
+from ratings.files import LONGEST_NAME
 
 
 class Ledger(models.Model):
@@ -159,7 +159,7 @@ class Change(models.Model):
     deviation = models.FloatField()
     table_size = models.PositiveSmallIntegerField()  # 0 for a recalibration
     place = models.PositiveSmallIntegerField()
-    table = models.BinaryField()  # see `ratings.replay.pack_table`
+    table = models.BinaryField()  # see `ratings.ledger.replay.pack_table`
 
     class Meta:
         indexes = [models.Index(fields=["player", "ledger", "id"], name="history")]

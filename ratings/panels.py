@@ -5,9 +5,10 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from foundation.panels import panel
-from games.replies import MatchState
-from ratings import history, limits
+from games.queries.schemas import MatchState
+from ratings.ledger import repeat_limits
 from ratings.models import Change, Exclusion, Notice, Result
+from ratings.queries import history
 
 
 @panel("match")
@@ -42,11 +43,11 @@ def why_unrated(match: MatchState, result: Result | None) -> str:
 
 
 def over_the_limit(circle: str) -> str:
-    if circle.startswith(limits.OWNER):
+    if circle.startswith(repeat_limits.OWNER):
         words = _(
             "This match is unrated: two of its seats belong to one owner, "
             "and only %(limit)s such matches count in %(days)s days."
         )
     else:
         words = _("This match is unrated: the same players had already had %(limit)s rated matches in %(days)s days.")
-    return words % {"limit": limits.limit_of(circle), "days": limits.WINDOW.days}
+    return words % {"limit": repeat_limits.limit_of(circle), "days": repeat_limits.WINDOW.days}

@@ -10,7 +10,7 @@ from django.dispatch import receiver
 from accounts.models import User
 from accounts.signals import accounts_closed
 from games.signals import results_changed
-from ratings import account_changes, intake
+from ratings.ledger import account_changes, intake
 
 
 @receiver(results_changed)

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from foundation.jobs.registry import chore
-from ratings import intake, ledger, rebuilding
+from ratings.ledger import intake, rebuilding, writing
 
 
 @chore(intake.RECORD, queue="chores", every=1)
@@ -11,6 +11,6 @@ def record(now: datetime) -> bool:
     return intake.record_due(now)
 
 
-@chore(ledger.REBUILD, queue="rebuilds", every=5)
+@chore(writing.REBUILD, queue="rebuilds", every=5)
 def rebuild(now: datetime) -> bool:
     return rebuilding.rebuild_stale()

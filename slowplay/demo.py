@@ -15,8 +15,8 @@ from django.views.decorators.http import require_GET
 from accounts.models import User
 from accounts.players import create_player
 from foundation.refusals import Refusal
-from games import reading
 from games.catalogue import OFFERINGS
+from games.queries import match_state
 from games.rules.contract import Game
 from tournaments.entering import entries
 from tournaments.log import Intent
@@ -46,7 +46,7 @@ def sign_in(request: HttpRequest, key: str) -> HttpResponse:
     except (signing.BadSignature, User.DoesNotExist):
         raise Refusal(404, "not_found", _("This demo link has expired. Start the demo again for a new one.")) from None
     login(request, player, backend=settings.AUTHENTICATION_BACKENDS[0])
-    waiting = reading.inbox(player.pk, limit=1)
+    waiting = match_state.inbox(player.pk, limit=1)
     return redirect("match", waiting[0].id) if waiting else redirect("home")
 
 

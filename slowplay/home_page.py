@@ -5,8 +5,8 @@ from django.utils import timezone
 from accounts.auth.signup_policy import sign_up_is_open
 from accounts.availability import vacations
 from accounts.models import User
-from games import listings
-from games.pages.shelf import shelf
+from games.pages import listings
+from games.pages.game_list import shelf
 
 SHOWN = 6
 

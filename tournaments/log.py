@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from foundation.refusals import Refusal
-from games.rulings import MAX_REASON
+from games.play.rulings import MAX_REASON
 from tournaments import access
 from tournaments.locking import changing
 from tournaments.models import Act, ActKind, Tournament

@@ -11,9 +11,9 @@ from accounts.models import User
 from foundation.panels import panel
 from foundation.refusals import Refusal
 from games.boards import presenter_of
-from games.listings import EVENT_NAMERS
 from games.models import Match
-from games.replies import MatchState
+from games.pages.listings import EVENT_NAMERS
+from games.queries.schemas import MatchState
 from tournaments.acts import rulings
 from tournaments.models import Entry, Fixture, Status
 from tournaments.pages import listing, wording

@@ -10,11 +10,13 @@ from rest_framework.views import APIView
 from accounts import names
 from accounts.auth.bearer import caller
 from foundation.http import json_api
-from games import archives, friendlies, hosting, leaving, reading
-from games.clocks import Clock
-from games.dealing import Terms
+from games.clocks.deadlines import Clock
 from games.models import Match, Status
-from games.replies import MatchState, MatchStatus
+from games.play import forfeits
+from games.queries import archives, match_state
+from games.queries.schemas import MatchState, MatchStatus
+from games.setup import friendlies, hosting
+from games.setup.start import Terms
 
 KEY_HEADER = "Idempotency-Key"
 KEY_MEANING = "Any text of yours. The same key and body again get the same match, with 200."
@@ -48,7 +50,7 @@ class MatchEvents(Struct):
 
 
 def _state(request: Request, match_id: str, status: int = 200) -> HttpResponse:
-    return json_api.json_response(reading.state_of(match_id, request.user.pk), status)
+    return json_api.json_response(match_state.state_of(match_id, request.user.pk), status)
 
 
 class MatchesView(APIView):
@@ -69,7 +71,7 @@ class MatchesView(APIView):
         wanted = {"seats__player__folded_name": player, "status": query.status, "game": query.game}
         matches = Match.objects.filter(**{name: value for name, value in wanted.items() if value is not None})
         ids = matches.order_by("-created_at", "pk").values_list("pk", flat=True)
-        return json_api.paged(request, ids, lambda page: reading.states_of(page, request.user.pk))
+        return json_api.paged(request, ids, lambda page: match_state.states_of(page, request.user.pk))
 
     @extend_schema(
         summary="Start a match, or invite players to one",
@@ -97,14 +99,14 @@ class EventsView(APIView):
         responses=MatchEvents,
     )
     def get(self, request: Request, id: str) -> HttpResponse:
-        after, seat = json_api.read_query(request, EventsQuery).after, reading.state_of(id, request.user.pk).seat
-        return json_api.json_response(MatchEvents(reading.events_of(id, seat, after)))
+        after, seat = json_api.read_query(request, EventsQuery).after, match_state.state_of(id, request.user.pk).seat
+        return json_api.json_response(MatchEvents(match_state.events_of(id, seat, after)))
 
 
 class RecordView(APIView):
     @extend_schema(summary="The record of a match that is over", responses=archives.MatchRecord)
     def get(self, request: Request, id: str) -> HttpResponse:
-        return json_api.json_response(archives.record_of(reading.match_with_id(id)))
+        return json_api.json_response(archives.record_of(match_state.match_with_id(id)))
 
 
 class AcceptView(APIView):
@@ -124,5 +126,5 @@ class DeclineView(APIView):
 class ResignView(APIView):
     @extend_schema(summary="Leave; a stand-in finishes the seat", request=None, responses=MatchState)
     def post(self, request: Request, id: str) -> HttpResponse:
-        leaving.resign(id, caller(request), timezone.now())
+        forfeits.resign(id, caller(request), timezone.now())
         return _state(request, id)

@@ -17,8 +17,10 @@ from accounts.auth.bearer import caller
 from accounts.models import User
 from foundation.http import json_api, rate_limits
 from foundation.refusals import Refusal
-from games import moves, reading, refused_moves, topics
-from games.replies import MatchState
+from games import topics
+from games.play import moves, refused_moves
+from games.queries import match_state
+from games.queries.schemas import MatchState
 from games.rules.contract import Action
 
 MAX_BATCH = 100
@@ -81,7 +83,7 @@ class TurnsView(APIView):
     )
     def get(self, request: Request) -> HttpResponse:
         query, player = json_api.read_query(request, TurnsQuery), caller(request)
-        found = reading.inbox(player.pk, json_api.page_start(request), json_api.PAGE_SIZE + 1)
+        found = match_state.inbox(player.pk, json_api.page_start(request), json_api.PAGE_SIZE + 1)
         states = found[: json_api.PAGE_SIZE]
         if states:
             rate_limits.forgive("empty_polls", player)  # a bot with games to play may poll as eagerly as it likes
@@ -89,7 +91,7 @@ class TurnsView(APIView):
             rate_limits.spend("empty_polls", player, request)
             rate_limits.hold_within_limit(request, player, topics.of_inbox(player.pk), query.wait)
         if query.events:
-            reading.add_round_events(states)
+            match_state.add_round_events(states)
         return json_api.page_response(request, states, has_more=len(found) > json_api.PAGE_SIZE)
 
 

@@ -9,7 +9,7 @@ from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from multiprocessing import get_context
 
-from games.arena.bouts import Bout, Contest, play
+from games.arena.matches import Bout, Contest, play
 from games.arena.players import check_player
 from games.catalogue import rules_of
 from games.rules.contract import BadSetup

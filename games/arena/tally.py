@@ -7,7 +7,7 @@ from statistics import fmean
 
 from msgspec import Struct
 
-from games.arena.bouts import Bout, Contest
+from games.arena.matches import Bout, Contest
 
 Z = 1.96
 

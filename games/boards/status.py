@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from foundation.text.wording import listed, say
 from games.boards.presenter import Names
 from games.models import Ending, Forfeit
-from games.replies import MatchState
+from games.queries.schemas import MatchState
 
 
 def move_is_pending(state: MatchState) -> bool:

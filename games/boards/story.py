@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from foundation.text.wording import say
 from games.boards.presenter import Names, Presenter
-from games.history import TIMEOUT
+from games.referee.history import TIMEOUT
 from games.rules.contract import Fact, Seat
 
 

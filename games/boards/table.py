@@ -8,7 +8,7 @@ from django.utils.html import format_html
 
 from accounts.models import Kind
 from games.boards.presenter import Names, Presenter, Scene
-from games.replies import MatchState
+from games.queries.schemas import MatchState
 from games.rules.contract import Seat
 
 

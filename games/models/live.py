@@ -83,7 +83,7 @@ class LiveSeat(models.Model):
 
 
 class LiveStep(models.Model):
-    """A `games.history.Step` with its events, each of which names its audience."""
+    """A `games.referee.history.Step` with its events, each of which names its audience."""
 
     pk = models.CompositePrimaryKey("match_id", "version")
     match = models.ForeignKey(Match, related_name="+", db_index=False, **UNCHECKED)
@@ -98,7 +98,7 @@ class LiveStep(models.Model):
 
 
 class Pulse(models.Model):
-    """When a part of the site was last known to work. See games.outages."""
+    """When a part of the site was last known to work. See games.clocks.outages."""
 
     part = models.CharField(primary_key=True, max_length=10)
     at = models.FloatField()

@@ -50,7 +50,7 @@ class Match(models.Model):
     created_at = models.DateTimeField(_("created"), db_index=True)
     started_at = models.DateTimeField(_("began"), null=True, blank=True)
     finished_at = models.DateTimeField(_("ended"), null=True, blank=True)
-    request_digest = models.CharField(max_length=64, blank=True, editable=False)  # see games.hosting.open_for
+    request_digest = models.CharField(max_length=64, blank=True, editable=False)  # see games.setup.hosting.open_for
 
     class Meta:
         verbose_name = _("match")
@@ -104,7 +104,7 @@ class Archive(models.Model):
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="archive")
     seed = models.CharField(max_length=64)
     turn = models.PositiveIntegerField()
-    steps = models.BinaryField()  # see games.history
+    steps = models.BinaryField()  # see games.referee.history
     state = models.TextField(blank=True)  # a cache
 
     def __str__(self) -> str:

@@ -22,10 +22,11 @@ from accounts.models import Token, User
 from accounts.pages.viewer import player_of
 from foundation.http import rate_limits
 from foundation.refusals import Refusal
-from games import reading, refused_moves
 from games.boards import presenter_of
 from games.models import Seat, Status
 from games.pages.bots_guide import example_game
+from games.play import refused_moves
+from games.queries import match_state
 
 TABLES_A_PAGE = 15
 
@@ -77,7 +78,7 @@ def bot_page(request: HttpRequest, name: str) -> HttpResponse:
     bot = bots.own_bot(player_of(request), name)
     seats = bot.seats.select_related("match").prefetch_related("match__seats__player").order_by("-pk")
     page = Paginator(seats, TABLES_A_PAGE).get_page(request.GET.get("page"))
-    awaited = set(reading.awaited_seats().filter(player=bot).values_list("pk", flat=True))
+    awaited = set(match_state.awaited_seats().filter(player=bot).values_list("pk", flat=True))
     context = {
         "bot": bot,
         "figures": User.objects.filter(pk=bot.pk).aggregate(**_FIGURES),

@@ -16,14 +16,19 @@ from accounts.models import User
 from foundation.http import long_poll
 from foundation.refusals import Refusal
 from foundation.text.wording import duration, roughly
-from games import clocks, friendlies, leaving, listings, moves, reading, rematches, topics
+from games import topics
 from games.boards import presenter_of, status, story
 from games.boards.presenter import Presenter, Scene, Unreadable, number_in
 from games.boards.table import names_of, players_of, table_context
 from games.catalogue import rules_of
+from games.clocks import deadlines
 from games.models import Ending, LiveSeat
-from games.replies import MatchState
+from games.pages import listings
+from games.play import forfeits, moves
+from games.queries import match_state
+from games.queries.schemas import MatchState
 from games.rules.contract import find_action
+from games.setup import friendlies, rematches
 
 WATCH_SECONDS = 25  # less than proxies wait
 REFEREE_SECONDS = 1
@@ -34,7 +39,7 @@ LAST_TURN = 10**9
 @never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 def match_page(request: HttpRequest, match_id: str) -> HttpResponse:
-    state = reading.state_of(match_id, request.user.pk)
+    state = match_state.state_of(match_id, request.user.pk)
     if request.method == "POST":
         return _answer_form(request, state)
     if state.version is not None and request.GET.get("after") == str(state.version):
@@ -55,7 +60,9 @@ def _answer_form(request: HttpRequest, state: MatchState) -> HttpResponse:
     except Unreadable as error:
         return _page(request, state, code=422, problem=str(error))
     except Refusal as refusal:
-        return _page(request, reading.state_of(state.id, request.user.pk), code=refusal.status, problem=refusal.detail)
+        return _page(
+            request, match_state.state_of(state.id, request.user.pk), code=refusal.status, problem=refusal.detail
+        )
 
 
 def _carry_out(intent: str, match_id: str, player: User) -> str:
@@ -67,7 +74,7 @@ def _carry_out(intent: str, match_id: str, player: User) -> str:
         case "decline":
             friendlies.decline(match_id, player, now)
         case "resign":
-            leaving.resign(match_id, player, now)
+            forfeits.resign(match_id, player, now)
         case "rematch":
             return rematches.rematch(match_id, player, now).pk
     return match_id
@@ -110,7 +117,7 @@ def _page(request: HttpRequest, state: MatchState, code: int = 200, **extra: Any
 
 
 def _lobby(request: HttpRequest, state: MatchState) -> dict[str, Any]:
-    match = reading.match_with_id(state.id)
+    match = match_state.match_with_id(state.id)
     return {
         "link": settings.SITE_URL + match.get_absolute_url(),
         "open_seat": any(seat.name is None for seat in state.seats),
@@ -123,7 +130,7 @@ def _story_query(request: HttpRequest) -> str:
 
 
 def _scene(presenter: Presenter, state: MatchState) -> Scene:
-    events = reading.events_of(state.id, state.seat)
+    events = match_state.events_of(state.id, state.seat)
     if state.seat is None or state.seats[state.seat].forfeit:
         since = max(state.turn - len(state.seats), 0)
     else:
@@ -169,11 +176,11 @@ def _misses_left(state: MatchState) -> int | None:
     if state.seat is None or state.ending:
         return None
     misses = LiveSeat.objects.filter(match_id=state.id, number=state.seat).values_list("misses", flat=True).first()
-    return clocks.MISSES_TO_FORFEIT - misses if misses else None
+    return deadlines.MISSES_TO_FORFEIT - misses if misses else None
 
 
 def _next_table(request: HttpRequest, state: MatchState) -> str | None:
     if request.user.pk is None:
         return None
-    elsewhere = reading.awaited_seats().filter(player_id=request.user.pk).exclude(match_id=state.id)
+    elsewhere = match_state.awaited_seats().filter(player_id=request.user.pk).exclude(match_id=state.id)
     return elsewhere.order_by("deadline").values_list("match_id", flat=True).first()

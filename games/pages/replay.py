@@ -10,13 +10,13 @@ from django.views.decorators.http import require_safe
 
 from foundation.http import rate_limits
 from foundation.text.wording import say
-from games import archives, reading, replays
 from games.boards import presenter_of, story
 from games.boards.presenter import Names, Presenter, Scene
 from games.boards.table import Player, names_of, players_of, table_context
 from games.models import Match, Status
-from games.replays import Frame
-from games.replies import MatchState
+from games.queries import archives, match_state, replays
+from games.queries.replays import Frame
+from games.queries.schemas import MatchState
 from games.rules.contract import Seat
 
 EARLIER_FACTS = 60
@@ -24,10 +24,10 @@ EARLIER_FACTS = 60
 
 @require_safe
 def replay_page(request: HttpRequest, match_id: str) -> HttpResponse:
-    match = reading.match_with_id(match_id)
+    match = match_state.match_with_id(match_id)
     if not (match.is_over and match.started_at):
         return redirect(match)
-    state, archive = reading.state_of(match_id, request.user.pk), archives.archive_of(match)
+    state, archive = match_state.state_of(match_id, request.user.pk), archives.archive_of(match)
     presenter, frames = presenter_of(match.game), replays.frames_of(archive)
     step, seat = _number(request.GET.get("step", ""), len(frames)) or 0, _viewpoint(request, state)
     shown, last = frames[: step + 1], len(frames) - 1

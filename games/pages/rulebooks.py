@@ -9,7 +9,7 @@ from django.shortcuts import render
 
 from accounts.availability import vacations
 from games.catalogue import OFFERINGS
-from games.pages.shelf import box_of, shelf
+from games.pages.game_list import box_of, shelf
 
 
 def index(request: HttpRequest) -> HttpResponse:

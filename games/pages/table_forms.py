@@ -8,13 +8,13 @@ from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from foundation.text.wording import duration
-from games import clocks
 from games.boards import presenter_of
 from games.boards.presenter import OptionWords
 from games.catalogue import LEVELS
-from games.dealing import Terms
-from games.pace import Pace, pace_of
+from games.clocks import deadlines
 from games.rules.contract import Game, Option
+from games.setup.pace import Pace, pace_of
+from games.setup.start import Terms
 
 CLOCKS = (60, 600, 3_600, 8 * 3_600, 86_400, 3 * 86_400)
 USUAL_SEATS = 4
@@ -55,7 +55,7 @@ class FriendlyForm(forms.Form):
         label=_("Other seats go to"), choices=[("", _("Anyone I send the link to")), *_LEVELS], required=False
     )
     per_turn = forms.TypedChoiceField(
-        label=_("Time for a turn"), coerce=int, initial=clocks.DEFAULT_TURN, widget=forms.RadioSelect
+        label=_("Time for a turn"), coerce=int, initial=deadlines.DEFAULT_TURN, widget=forms.RadioSelect
     )
     length = forms.ChoiceField(
         label=_("Length"),

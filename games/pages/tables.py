@@ -13,10 +13,11 @@ from django.utils.translation import gettext as _
 from accounts.pages.viewer import player_of
 from foundation.refusals import Refusal
 from foundation.text.wording import roughly
-from games import hosting, listings
 from games.models import Match
-from games.pages.shelf import Box, box_of, shelf
+from games.pages import listings
+from games.pages.game_list import Box, box_of, shelf
 from games.pages.table_forms import FriendlyForm, PracticeForm
+from games.setup import hosting
 
 PAGE_SIZE = 20
 MOST_TURNS = 100

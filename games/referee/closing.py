@@ -8,11 +8,11 @@ import msgspec
 
 from foundation.db import sql
 from foundation.http import long_poll
-from games import history, signals, topics
-from games.history import Step
+from games import signals, topics
 from games.models import Archive, Ending, Match, Status
-from games.referee import store
-from games.referee.sitting import Sitting
+from games.referee import history, store
+from games.referee.history import Step
+from games.referee.match_in_play import Sitting
 
 
 def close(sittings: Sequence[Sitting], now: datetime) -> None:

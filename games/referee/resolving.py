@@ -12,10 +12,11 @@ from foundation import failures
 from foundation.db import sql
 from foundation.http import long_poll
 from foundation.jobs.hints import hint
-from games import clocks, outages, signals, topics
+from games import signals, topics
+from games.clocks import deadlines, outages
 from games.models import Ending, LiveMatch, Match, Seat
 from games.referee import closing, store
-from games.referee.sitting import Sitting
+from games.referee.match_in_play import Sitting
 from games.referee.store import Claim, Docket
 
 logger = logging.getLogger(__name__)
@@ -56,7 +57,7 @@ def announce(sittings: Sequence[Sitting], now: datetime) -> None:
     if any(chair.kind == Kind.HOUSE for chair in awaited):
         hint("games.play_house_seats")
     opened = {
-        chair.id: signals.OpenedTurn(chair.match_id, chair.player_id, chair.turn, clocks.moment(chair.deadline))
+        chair.id: signals.OpenedTurn(chair.match_id, chair.player_id, chair.turn, deadlines.moment(chair.deadline))
         for sitting in going
         for chair in sitting.opened
         if chair.kind == Kind.PERSON and chair.turn and chair.deadline and chair.left_at is None

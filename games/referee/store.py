@@ -10,10 +10,11 @@ from msgspec.structs import asdict, astuple
 from accounts.availability.quiet_hours import Rest
 from accounts.models import Kind, User
 from foundation.db import sql
-from games import clocks, history
 from games.catalogue import rules_of
-from games.history import Step
-from games.referee.sitting import Chair, Play, Sitting
+from games.clocks import deadlines
+from games.referee import history
+from games.referee.history import Step
+from games.referee.match_in_play import Chair, Play, Sitting
 
 _PLAY = ", ".join(f"play.{name}" for name in Play.__struct_fields__)
 _SELECT = f"""
@@ -109,7 +110,7 @@ def steps_of(match_ids: list[str]) -> dict[str, list[Step]]:
 
 
 def stops_for_rest(per_turn: int, allows_rest: bool) -> bool:
-    return allows_rest and per_turn >= clocks.SHORTEST_TURN_WITH_REST
+    return allows_rest and per_turn >= deadlines.SHORTEST_TURN_WITH_REST
 
 
 def rests_of(chairs: Iterable[Chair]) -> dict[int, Rest]:

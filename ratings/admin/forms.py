@@ -14,10 +14,10 @@ from accounts.models import User
 from foundation.spreadsheets import Unreadable
 from games.boards import presenter_of
 from games.catalogue import OFFERINGS
-from games.rulings import MAX_REASON
-from ratings.past.links import suggested_links
-from ratings.past.plan import Plan
-from ratings.results_file import UPLOAD_LIMITS, AmbiguousDates, read_results
+from games.play.rulings import MAX_REASON
+from ratings.files import UPLOAD_LIMITS, AmbiguousDates, read_results
+from ratings.import_export.links import suggested_links
+from ratings.import_export.plan import Plan
 
 MOST_NAMES_TO_LINK = 500  # Django takes 1,000 fields in a form
 

@@ -15,11 +15,11 @@ from django.utils.translation import gettext_lazy
 from foundation.refusals import Refusal
 from ratings.admin.base import ServicePages
 from ratings.admin.forms import ReviewForm, UploadForm
+from ratings.files import AmbiguousDates, Results
+from ratings.import_export import imports
+from ratings.import_export.plan import Plan, plan_import
+from ratings.ledger.preview import preview
 from ratings.models import Import
-from ratings.past import imports
-from ratings.past.plan import Plan, plan_import
-from ratings.preview import preview
-from ratings.results_file import AmbiguousDates, Results
 
 MOST_PROBLEMS_SHOWN = 200
 MATCHES_SHOWN = 10

@@ -10,10 +10,10 @@ from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from ratings import ledger, storage
 from ratings.admin.base import ServicePages
+from ratings.import_export.export import export_ledger
+from ratings.ledger import storage, writing
 from ratings.models import Ledger
-from ratings.past.export import export_ledger
 
 
 @admin.register(Ledger)
@@ -36,7 +36,7 @@ class LedgerAdmin(ServicePages):
     @admin.action(description=_("Work out the ratings afresh"), permissions=["change"])
     def rebuild(self, request: HttpRequest, books: QuerySet[Ledger]) -> None:
         for book in books:
-            ledger.request_rebuild(book.game)
+            writing.request_rebuild(book.game)
         self.message_user(request, _("The ratings are being worked out."))
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:

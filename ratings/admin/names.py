@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 from foundation.refusals import Refusal
 from ratings.admin.base import ServicePages
 from ratings.admin.forms import LinkForm
+from ratings.import_export.links import link_names
 from ratings.models import Player
-from ratings.past.links import link_names
 
 
 @admin.register(Player)

@@ -16,12 +16,12 @@ from django.utils.translation import gettext_lazy
 
 from accounts.pages.viewer import player_of
 from foundation.refusals import Refusal
-from ratings import corrections
 from ratings.admin.base import ServicePages
 from ratings.admin.forms import CorrectionForm
+from ratings.ledger import corrections
+from ratings.ledger.players import names_of
+from ratings.ledger.preview import preview
 from ratings.models import Exclusion, Result
-from ratings.players import names_of
-from ratings.preview import preview
 
 
 class NamedResults(ChangeList):

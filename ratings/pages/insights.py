@@ -8,11 +8,11 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from games.boards import presenter_of
-from ratings import storage
 from ratings.engine.chances import chance_ahead
 from ratings.engine.tally import COIN_LOSS, Band, SeatRecord
-from ratings.leaderboards import check_game
+from ratings.ledger import storage
 from ratings.models import Ledger
+from ratings.queries.leaderboards import check_game
 
 MATCHES_TO_TRUST = 200
 MATCHES_TO_SHOW_SEATS = 10

@@ -9,11 +9,11 @@ from django.views.decorators.http import require_safe
 
 from games.boards import presenter_of
 from games.catalogue import OFFERINGS
-from ratings import limits
 from ratings.engine.pool import MATCHES_TO_ESTABLISH
-from ratings.leaderboards import Leaderboard, add_percentiles, check_game
+from ratings.files import LONGEST_NAME
+from ratings.ledger import repeat_limits
 from ratings.models import Board
-from ratings.results_file import LONGEST_NAME
+from ratings.queries.leaderboards import Leaderboard, add_percentiles, check_game
 
 ROWS_A_PAGE = 25
 LEADERS = 5
@@ -26,7 +26,11 @@ def index(request: HttpRequest) -> HttpResponse:
         board = Leaderboard(game, [Board.PEOPLE], timezone.now())
         leaders = board.rows(0, LEADERS) or replace(board, with_provisional=True).rows(0, LEADERS)
         games.append({"key": game, "about": presenter_of(game), "leaders": leaders})
-    stated = {"line_up_limit": limits.LINE_UP_LIMIT, "owner_limit": limits.OWNER_LIMIT, "days": limits.WINDOW.days}
+    stated = {
+        "line_up_limit": repeat_limits.LINE_UP_LIMIT,
+        "owner_limit": repeat_limits.OWNER_LIMIT,
+        "days": repeat_limits.WINDOW.days,
+    }
     return render(request, "ratings/index.html", {"games": games, **stated})
 
 

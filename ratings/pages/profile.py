@@ -12,10 +12,10 @@ from accounts.models import User
 from games.boards import presenter_of
 from games.catalogue import OFFERINGS
 from games.models import Seat, Status
-from ratings import history
-from ratings.charts import history_chart
-from ratings.leaderboards import Leaderboard, Row, add_percentiles
-from ratings.players import listing
+from ratings.ledger.players import listing
+from ratings.pages.charts import history_chart
+from ratings.queries import history
+from ratings.queries.leaderboards import Leaderboard, Row, add_percentiles
 
 CHANGES_A_PAGE = 10
 RIVALS = 10

@@ -5,8 +5,8 @@ from django.template.defaultfilters import floatformat
 from django.urls import reverse
 from django.utils.html import format_html
 
-from ratings.players import Name
-from ratings.results_file import PastMatch
+from ratings.files import PastMatch
+from ratings.ledger.players import Name
 
 register = template.Library()
 

@@ -7,7 +7,7 @@ from django.db.models import Min, QuerySet
 from accounts.models import Kind
 from foundation.failures import FLAGGED_AFTER
 from games.models import LiveMatch, LiveSeat
-from games.reading import awaited_seats
+from games.queries.match_state import awaited_seats
 from notifications.models import QueuedNotice
 from ratings.models import Notice
 from tournaments.models import Tournament

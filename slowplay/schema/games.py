@@ -3,7 +3,7 @@
 from typing import Any
 
 from games.catalogue import OFFERINGS
-from games.history import REFEREE_FACTS
+from games.referee.history import REFEREE_FACTS
 from games.rules.contract import Game, Option
 from slowplay.schema.structs import Schema, components_of, reference
 

@@ -18,7 +18,7 @@ from django.utils import timezone
 from foundation import failures
 from foundation.db import sql
 from foundation.http import long_poll
-from games import outages
+from games.clocks import outages
 from slowplay.server.gateway import Gateway
 from slowplay.server.waiting import WaitingRoom
 

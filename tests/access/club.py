@@ -19,14 +19,15 @@ from django.utils import timezone
 from accounts.auth.tokens import issue_token
 from accounts.models import Admission
 from foundation.http import rate_limits
-from games import friendlies, moves
 from games.catalogue import OFFERINGS
-from games.dealing import Terms
 from games.models import Match
+from games.play import moves
+from games.setup import friendlies
+from games.setup.start import Terms
 from notifications.delivery.recipients import Reader
 from notifications.mail import unsubscribing
+from ratings.import_export import imports
 from ratings.models import Player, Result
-from ratings.past import imports
 from tests.harness import events, play
 from tests.rules.playing import seed_for
 from tournaments.reading import calendars
@@ -62,7 +63,7 @@ def a_club(django_db_blocker):
         django_db_blocker.unblock(),
         undone(),
         time_machine.travel(timezone.now(), tick=False),
-        mock.patch("games.dealing.new_seed", seeds.__next__),
+        mock.patch("games.setup.start.new_seed", seeds.__next__),
         mock.patch("django.test.client.store_rendered_templates", _keep_no_context),
     ):
         yield Club()

@@ -22,9 +22,9 @@ from msgspec.structs import replace
 
 from foundation.db.sql import to_json
 from games.catalogue import rules_of
-from games.history import Step
 from games.models import LiveMatch, LiveSeat, LiveStep, RefusedMove
 from games.referee import resolving, store
+from games.referee.history import Step
 from games.rules.contract import Event
 from notifications.mail.mail_channel import send_due
 from notifications.models import QueuedNotice

@@ -10,11 +10,12 @@ from django.utils import timezone
 from accounts.auth.tokens import digest_of, issue_token
 from accounts.lifecycle.closing import close_account
 from accounts.models import User
-from games import friendlies, reading
-from games.dealing import Terms
 from games.models import LiveMatch
+from games.queries import match_state
+from games.setup import friendlies
+from games.setup.start import Terms
 from notifications.models import Subscription
-from ratings.past.links import link_names
+from ratings.import_export.links import link_names
 from tests.accounts.visitors import PASSWORD, sign_up, signed_in, who
 from tests.harness.play import Api, bot, person, play_out, seen_by, settle, staff, start
 from tournaments.models import Entry, Tournament
@@ -102,6 +103,6 @@ def test_closing_forfeits_live_seats_and_keeps_old_results(marguerite):
     settle(now + timedelta(seconds=1))
 
     assert seen_by(None, live).result.ranks == (2, 1)
-    assert reading.match_with_id(waiting.pk).status == "void"
+    assert match_state.match_with_id(waiting.pk).status == "void"
     assert seen_by(None, old).result == result
     assert seen_by(None, old).seats[0].name.startswith("closed-")

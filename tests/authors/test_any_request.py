@@ -17,9 +17,9 @@ from schemathesis import GenerationMode
 from schemathesis.specs.openapi import checks
 
 from accounts.auth.tokens import issue_token
-from games import friendlies
 from games.catalogue import OFFERINGS
-from games.dealing import Terms
+from games.setup import friendlies
+from games.setup.start import Terms
 from slowplay.schema.document import document
 from tests.authors.events import open_tournament, start_now
 from tests.harness.play import bot, play_out, settle, staff, start

@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from foundation.http.rate_limits import Buckets
-from games import leaving
 from games.models import Match
+from games.play import forfeits
 from tests.harness.play import Api, bot, person, seen_by, settle, staff, start
 from tests.harness.site import ROOT
 
@@ -163,7 +163,7 @@ def test_a_table_that_ends_makes_room_for_another(limit):
     player = bot()
     match = Match.objects.get(pk=practise(player).json()["id"])
 
-    leaving.resign(match.pk, player, match.created_at)
+    forfeits.resign(match.pk, player, match.created_at)
     settle()
 
     assert practise(player).status_code == 201

@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from accounts import bots
 from accounts.models import Kind, Token, User
-from games import leaving, refused_moves
 from games.models import RefusedMove
+from games.play import forfeits, refused_moves
 from tests.authors.running import STARTER
 from tests.harness.play import Api, bot, person, seen_by, settle, staff, start
 
@@ -152,7 +152,7 @@ def test_a_refused_move_is_withheld_until_the_end_from_an_owner_who_is(owner_is)
 
     assert "when the match is over" in page_of(player)
     assert "king-of-secrets" not in page_of(player)
-    leaving.resign(match.pk, player, timezone.now())
+    forfeits.resign(match.pk, player, timezone.now())
     settle()
     assert "king-of-secrets" in page_of(player)
 

@@ -7,8 +7,8 @@ from drf_spectacular.drainage import GENERATOR_STATS
 from drf_spectacular.validation import validate_schema
 from jsonschema import Draft202012Validator
 
-from games import leaving
 from games.catalogue import OFFERINGS
+from games.play import forfeits
 from slowplay.schema import document
 from tests.harness.play import Api, bot, move, play_out, seen_by, settle, start
 
@@ -42,11 +42,11 @@ def test_every_operation_has_a_summary_and_describes_its_errors():
 
 @pytest.mark.parametrize("game", OFFERINGS)
 def test_a_whole_match_keeps_to_its_games_types(game, monkeypatch):
-    monkeypatch.setattr("games.dealing.new_seed", lambda: "ab" * 32)
+    monkeypatch.setattr("games.setup.start.new_seed", lambda: "ab" * 32)
     players = [bot() for _ in range(3)]
     api, match = Api(players[0]), start(game, players, options=OFFERINGS[game].rules.short_options)
     states = [Api().get(f"matches/{match.pk}/").json()]
-    leaving.resign(match.pk, players.pop(), timezone.now())
+    forfeits.resign(match.pk, players.pop(), timezone.now())
     for _ in range(4):
         settle()
         for player in players:

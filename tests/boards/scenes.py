@@ -29,7 +29,7 @@ def reach(game, players, wanted=lambda table: True, options=None, **terms):
     options = options or {}
     moments = (moment for number in range(3000) for moment in random_match(game, len(players), options, number))
     seed, _table, _log, moves = next(moment for moment in moments if wanted(moment[1]))
-    with mock.patch("games.dealing.new_seed", return_value=seed):
+    with mock.patch("games.setup.start.new_seed", return_value=seed):
         match = play.start(game, players, options=options, **terms)
     for seat, action in moves:
         play.move(players[seat], match, action)

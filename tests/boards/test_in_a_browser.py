@@ -8,8 +8,9 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from accounts.names import MAX_LENGTH
-from games import friendlies, records
-from games.dealing import Terms
+from games import records
+from games.setup import friendlies
+from games.setup.start import Terms
 from tests.boards.scenes import holding, is_over, may, people, reach
 from tests.harness.play import move, person, seen_by, start
 

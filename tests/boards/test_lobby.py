@@ -1,9 +1,9 @@
 import pytest
 from django.utils import timezone
 
-from games import friendlies
-from games.dealing import Terms
 from games.models import Match
+from games.setup import friendlies
+from games.setup.start import Terms
 from tests.boards.pages import post, read, words_of
 from tests.boards.scenes import is_over, people, reach
 from tests.harness.play import person, seen_by, start

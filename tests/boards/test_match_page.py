@@ -6,9 +6,9 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from foundation.http import long_poll
-from games import rulings, timekeeping
 from games.catalogue import OFFERINGS
 from games.models import LiveMatch
+from games.play import clock_changes, rulings
 from tests.boards.pages import client_of, markup, post, read, words_of
 from tests.boards.scenes import holding, is_over, may, people, reach
 from tests.harness.play import move, person, seen_by, settle, staff, start
@@ -205,7 +205,7 @@ def test_paused_clocks_show_no_deadline():
     match = start("pets", players)
     assert "Deadline:" in read(ana, match)
 
-    timekeeping.pause([match.pk], timezone.now())
+    clock_changes.pause([match.pk], timezone.now())
 
     assert "The clocks are paused." in read(ana, match)
     assert "Deadline:" not in read(ana, match)

@@ -1,9 +1,10 @@
 import pytest
 from django.utils import timezone
 
-from games import archives, replays, rulings
 from games.catalogue import OFFERINGS, rules_of
 from games.models import Archive, Match
+from games.play import rulings
+from games.queries import archives, replays
 from tests.boards.pages import client_of, post, read
 from tests.boards.scenes import is_over, people, reach
 from tests.harness.play import settle, staff, start

@@ -6,7 +6,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from games.arena import pool
-from games.arena.bouts import BotFailed, Contest, play
+from games.arena.matches import BotFailed, Contest, play
 from games.arena.tally import head_to_head, mean_of, share_of, tally
 from games.catalogue import OFFERINGS
 from games.rules.contract import BadSetup

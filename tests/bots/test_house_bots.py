@@ -4,7 +4,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from games.arena.bouts import Contest, play
+from games.arena.matches import Contest, play
 from games.arena.tally import tally
 from games.bots.sight import Sight
 from games.catalogue import LEVELS, OFFERINGS

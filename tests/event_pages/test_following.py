@@ -9,7 +9,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from games import rulings as match_rulings
+from games.play import rulings as match_rulings
 from tests.event_pages.reading import at, browser_of, pages_of, read
 from tests.harness.events import (
     decide_all,

@@ -7,7 +7,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from accounts.names import MAX_LENGTH
-from games import rulings
+from games.play import rulings
 from tests.accounts.visitors import PASSWORD
 from tests.boards.test_in_a_browser import (
     BRIEF,

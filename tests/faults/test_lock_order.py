@@ -6,10 +6,11 @@ from functools import partial
 import pytest
 from django.utils import timezone
 
-from games import leaving, moves, outages, rulings, timekeeping
-from games.dealing import Terms, start_matches
+from games.clocks import outages
 from games.models import LiveMatch, Match
+from games.play import clock_changes, forfeits, moves, rulings
 from games.referee import resolving
+from games.setup.start import Terms, start_matches
 from tests.harness.play import bot
 from tests.harness.races import at_once
 
@@ -34,8 +35,8 @@ def test_referees_rulings_leavers_extensions_and_giving_back_do_not_deadlock():
             partial(send, cat, ids[::2] + ids[1::2], turn),
             *[partial(resolving.resolve_moves, now), partial(outages.run_clocks_until, now)] * 2,
             partial(rulings.rule, ids[turn], None, "A test.", None, now),
-            partial(leaving.remove_players, [cat], now, ids[-3 * turn :]),
-            partial(timekeeping.extend, ids[::-1], HOUR),
+            partial(forfeits.remove_players, [cat], now, ids[-3 * turn :]),
+            partial(clock_changes.extend, ids[::-1], HOUR),
         )
         resolving.resolve_moves(now)
 

@@ -5,7 +5,8 @@ import time_machine
 from django.utils import timezone
 
 from foundation.jobs import due
-from games import outages, signals
+from games import signals
+from games.clocks import outages
 from games.models import LiveSeat
 from games.tasks import run_clocks
 from ratings.models import Notice

@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from games import outages
+from games.clocks import outages
 from tests.conftest import missing
 from tests.faults import mishaps, storm
 from tests.faults.league import new_tournament

@@ -5,9 +5,9 @@ from inspect import signature
 import pytest
 
 import slowplay.urls  # noqa: F401 - so that all the site is imported before the game is registered
-from games import archives, replays
 from games.catalogue import OFFERINGS
 from games.models import Match
+from games.queries import archives, replays
 from tests.boards import test_wording
 from tests.console.browsing import open_page
 from tests.harness import events

@@ -8,8 +8,8 @@ import pytest
 from django.utils import timezone
 
 from foundation.refusals import Refusal
-from games import rulings
 from games.catalogue import rules_of
+from games.play import rulings
 from notifications.models import QueuedNotice
 from tests.harness.play import person
 from tournaments.entering import places

@@ -9,10 +9,11 @@ from django.utils import timezone
 from accounts.auth.tokens import issue_token
 from accounts.models import Kind, User
 from foundation.jobs.registry import CHORES
-from games import house, moves, reading
-from games.dealing import Terms, start_matches
 from games.models import LiveSeat, Pulse
+from games.play import house_bots, moves
+from games.queries import match_state
 from games.referee import resolving
+from games.setup.start import Terms, start_matches
 
 _numbers = count(1)
 
@@ -47,7 +48,7 @@ def start(game, players, **terms):
 
 
 def seen_by(player, match):
-    return reading.state_of(match.pk, player.pk if player else None)
+    return match_state.state_of(match.pk, player.pk if player else None)
 
 
 def settle(now=None):
@@ -67,15 +68,15 @@ def settle(now=None):
 def _let_the_house_play(now):
     """A shortcut past the other chores, which have nothing to do between two moves."""
     for _ in range(1000):
-        if not reading.awaited_seats().filter(kind=Kind.HOUSE).exists():
+        if not match_state.awaited_seats().filter(kind=Kind.HOUSE).exists():
             return
-        house.play_due(now)
+        house_bots.play_due(now)
         resolving.resolve_moves(now)
 
 
 def _house_is_busy():
     stored = LiveSeat.objects.exclude(due_since=None).filter(match__live__failures=0)
-    return stored.exists() or reading.awaited_seats().filter(kind=Kind.HOUSE).exists()
+    return stored.exists() or match_state.awaited_seats().filter(kind=Kind.HOUSE).exists()
 
 
 def move(player, match, action=None, now=None):
@@ -92,9 +93,9 @@ def play_out(players, seed=0, now=None):
     while offers := [
         moves.Offer(player.pk, state.id, state.turn, random.choice(state.legal))
         for player in players
-        for state in reading.inbox(player.pk)
+        for state in match_state.inbox(player.pk)
     ]:
         moves.submit_moves(offers, now or timezone.now())
         resolving.resolve_moves(now or timezone.now())
-        if not reading.awaited_seats().filter(player__in=players).exists():
+        if not match_state.awaited_seats().filter(player__in=players).exists():
             settle(now)

@@ -5,8 +5,11 @@ import time_machine
 from django.utils import timezone
 
 from accounts.players import house_bots
-from games import outages, reading, records, timekeeping
+from games import records
 from games.catalogue import OFFERINGS
+from games.clocks import outages
+from games.play import clock_changes
+from games.queries import match_state
 from games.tasks import run_clocks
 from tests.harness.play import Api, bot, move, person, play_out, seen_by, settle, start
 
@@ -153,12 +156,12 @@ def test_the_staller_is_the_one_whose_bank_runs_out(clock):
 def test_a_pause_stops_the_clocks_but_not_the_limit(clock):
     match = start("kaeng", [bot(), bot()], per_turn=60, ends_at=NOON + 2 * HOUR)
     clock.shift(20 * SECOND)
-    timekeeping.pause([match.pk], timezone.now())
+    clock_changes.pause([match.pk], timezone.now())
     wait(clock, HOUR)
-    timekeeping.resume([match.pk], timezone.now())
+    clock_changes.resume([match.pk], timezone.now())
 
     assert (notes(match), seen_by(None, match).deadline) == ([], NOON + HOUR + 60 * SECOND)
-    timekeeping.pause([match.pk], timezone.now())
+    clock_changes.pause([match.pk], timezone.now())
     wait(clock, HOUR)
     assert (seen_by(None, match).ending, seen_by(None, match).result.ranks) == ("limit", (1, 1))
 
@@ -168,9 +171,9 @@ def test_an_extension_moves_the_limit_and_the_banks_and_can_be_undone():
     match = start("kaeng", [ana, bot()], ends_at=NOON + 2 * HOUR)
     before = seen_by(ana, match)
 
-    timekeeping.extend([match.pk], 4 * HOUR)
+    clock_changes.extend([match.pk], 4 * HOUR)
     assert (seen_by(ana, match).clock.ends_at, seen_by(ana, match).deadline) == (NOON + 6 * HOUR, NOON + 3 * HOUR)
-    timekeeping.extend([match.pk], -4 * HOUR)
+    clock_changes.extend([match.pk], -4 * HOUR)
     assert (seen_by(ana, match).clock, seen_by(ana, match).deadline) == (before.clock, before.deadline)
 
 
@@ -192,7 +195,7 @@ def test_a_vacation_stops_the_running_clocks_that_allow_it(clock):
     ana.away_from, ana.away_until = NOON + HOUR, NOON + 101 * HOUR
     ana.save()
 
-    timekeeping.apply_rest(ana)
+    clock_changes.apply_rest(ana)
 
     assert (seen_by(ana, allows).deadline, seen_by(ana, bars).deadline) == (NOON + 124 * HOUR, NOON + 24 * HOUR)
 
@@ -233,5 +236,5 @@ def test_the_expert_is_given_what_its_seat_witnessed_in_this_round_and_before(mo
     settle()
 
     given = [*sights[-1].earlier, *sights[-1].events]
-    assert given == reading.events_of(match.pk, 0)[: len(given)]
+    assert given == match_state.events_of(match.pk, 0)[: len(given)]
     assert {event["round"] for event in sights[-1].events} == {sights[-1].view["round"]} != {1}

@@ -6,9 +6,11 @@ import pytest
 from django.db import connection, transaction
 from django.utils import timezone
 
-from games import hosting, moves, reading
-from games.dealing import Terms, start_matches
+from games.play import moves
+from games.queries import match_state
 from games.referee import resolving
+from games.setup import hosting
+from games.setup.start import Terms, start_matches
 from tests.harness.play import bot, seen_by, start
 from tests.harness.races import at_once
 from tests.harness.servers import wait_until
@@ -46,7 +48,7 @@ def test_of_a_move_and_its_own_timeout_exactly_one_is_played(move_is_first):
 
     [outcome] = overlap(send, expire)[0] if move_is_first else overlap(expire, send)[1]
 
-    stood_in = any(e["type"] == "stand_in" and e["turn"] == 1 for e in reading.events_of(match.pk, None))
+    stood_in = any(e["type"] == "stand_in" and e["turn"] == 1 for e in match_state.events_of(match.pk, None))
     assert (outcome == 201, stood_in) == (move_is_first, not move_is_first)
     assert move_is_first or outcome.code == "not_your_turn"
 

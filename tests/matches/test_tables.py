@@ -5,8 +5,9 @@ from django.utils import timezone
 
 from accounts.models import User
 from foundation.refusals import Refusal
-from games import records, rulings
+from games import records
 from games.models import Match
+from games.play import rulings
 from tests.harness.play import Api, bot, person, play_out, seen_by, settle, staff, start
 
 pytestmark = [pytest.mark.django_db, pytest.mark.both_databases]

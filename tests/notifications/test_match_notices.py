@@ -3,10 +3,13 @@ from datetime import time, timedelta
 import pytest
 from django.urls import reverse
 
-from games import friendlies, leaving, notices, reading, timekeeping
+from games import notices
 from games.catalogue import OFFERINGS
-from games.dealing import Terms, start_matches
+from games.play import clock_changes, forfeits
+from games.queries import match_state
 from games.referee import resolving
+from games.setup import friendlies
+from games.setup.start import Terms, start_matches
 from games.signals import OpenedTurn
 from notifications.models import QueuedNotice
 from tests.harness.play import bot, move
@@ -100,10 +103,10 @@ def test_one_warning_comes_in_the_last_quarter_of_the_time():
 
 def test_warnings_follow_a_pause():
     match = table(reader())
-    timekeeping.pause([match.pk], hours(10))
+    clock_changes.pause([match.pk], hours(10))
     assert warnings_at(hours(19)) == []
 
-    timekeeping.resume([match.pk], hours(20))
+    clock_changes.resume([match.pk], hours(20))
 
     assert warnings_at(hours(27)) == []
     assert "Tue 5 Mar, 22:00 UTC" in warnings_at(hours(28))[0].body
@@ -114,7 +117,7 @@ def test_an_extension_cancels_a_queued_warning_and_earns_a_new_one():
     mails_at(SOON)
     notices.warn_of_deadlines(hours(18))
 
-    timekeeping.extend([match.pk], timedelta(days=1))
+    clock_changes.extend([match.pk], timedelta(days=1))
 
     assert warnings_at(hours(18)) == []
     assert len(warnings_at(hours(42))) == 1
@@ -143,9 +146,9 @@ def test_an_invitation_reaches_the_guests_who_have_not_answered():
 def test_the_end_of_a_friendly_match_reaches_those_who_stayed(friendly, told):
     ann, ben = reader(), reader("Ben")
     [match] = start_matches(Terms("wriggle", friendly=friendly), [[ann, ben]], NOON)
-    leaving.resign(match.pk, ben, NOON)
+    forfeits.resign(match.pk, ben, NOON)
     resolving.resolve_moves(NOON)
-    assert reading.match_with_id(match.pk).is_over
+    assert match_state.match_with_id(match.pk).is_over
 
     mails = mails_at(SOON)
 

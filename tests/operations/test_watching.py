@@ -11,8 +11,8 @@ from django.db import OperationalError
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
-from games import moves
 from games.models import LiveMatch
+from games.play import moves
 from slowplay.operations import logs
 from tests.harness.play import bot, settle, start
 from tests.harness.servers import free_port
@@ -76,7 +76,7 @@ def test_a_fault_quotes_nothing_in_the_reply_or_the_log(client, caplog, monkeypa
     def fail(*arguments):
         raise fault(seed)
 
-    monkeypatch.setattr("games.reading.states_of", fail)
+    monkeypatch.setattr("games.queries.match_state.states_of", fail)
     client.raise_request_exception = False
     with caplog.at_level(logging.INFO):
         reply = client.get(path.format(match.pk))

@@ -5,8 +5,8 @@ from django.utils import timezone
 
 from games.models import Ending, Match, Seat, Status
 from games.signals import results_changed
-from ratings import intake, rebuilding
 from ratings.engine.pool import Played, Pool
+from ratings.ledger import intake, rebuilding
 from ratings.models import Change, Rating
 
 

@@ -8,8 +8,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.lifecycle.closing import close_account
+from ratings.files import read_results
 from ratings.models import Import, Player, Result
-from ratings.results_file import read_results
 from tests.harness.play import Api, person, staff
 from tests.ratings.scenes import catch_up, finish, fresh_run, ratings
 

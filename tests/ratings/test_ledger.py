@@ -5,12 +5,12 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from games import rulings
 from games.models import Match
+from games.play import rulings
 from games.signals import results_changed
-from ratings import intake, ledger, rebuilding
-from ratings.current import current_ratings
+from ratings.ledger import intake, rebuilding, writing
 from ratings.models import Change, Ledger, Notice, Result
+from ratings.queries.current import current_ratings
 from tests.harness.play import person, play_out, start
 from tests.ratings.scenes import catch_up, finish, fresh_run, histories, ratings
 
@@ -143,7 +143,7 @@ def rebuild_during(event):
             intake.record_due(timezone.now())
         return items
 
-    ledger.request_rebuild("pets")
+    writing.request_rebuild("pets")
     return rebuilding.rebuild("pets", progress)
 
 

@@ -7,8 +7,8 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from accounts.lifecycle import moderation
-from games import rulings
-from ratings import intake, ledger, rebuilding, storage
+from games.play import rulings
+from ratings.ledger import intake, rebuilding, storage, writing
 from ratings.models import Board, Change, Notice, Rating, Result
 from tests.harness.play import Api, person
 from tests.harness.servers import wait_until
@@ -76,7 +76,7 @@ def test_a_new_result_does_not_wait_for_a_busy_ledger_and_is_rated_afterwards():
     finish([person("ana"), person("bo")])
 
     with transaction.atomic():
-        ledger.lock_ledgers()
+        writing.lock_ledgers()
         assert in_threads(lambda: intake.record_due(timezone.now())) == [False]
     assert ratings() == {}
 
@@ -94,7 +94,7 @@ def test_an_account_banned_during_a_rebuild_stays_off_the_board():
             return cursor.fetchone()
 
     with ThreadPoolExecutor() as threads, transaction.atomic():
-        rebuilding.rebuild("pets", since=ledger.DAWN)
+        rebuilding.rebuild("pets", since=writing.DAWN)
         ban = threads.submit(in_threads, lambda: moderation.ban(cheat, referee, timezone.now()))
         wait_until(is_someone_waiting, "the ban to meet the rebuild")
     ban.result()

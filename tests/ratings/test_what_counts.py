@@ -6,9 +6,10 @@ from django.test import RequestFactory
 from django.utils import timezone
 
 from accounts.players import house_bots
-from games import leaving, reading, rulings
 from games.models import Status
-from ratings import limits
+from games.play import forfeits, rulings
+from games.queries import match_state
+from ratings.ledger import repeat_limits
 from ratings.models import Change, Result
 from ratings.panels import rating_changes
 from tests.harness.play import bot, move, person, seen_by, settle, start
@@ -20,7 +21,7 @@ TOO_LONG_TO_END_BY_ITSELF = {"target": 100}
 
 
 def panel_of(match):
-    return rating_changes(RequestFactory().get("/"), reading.state_of(match.pk, None))
+    return rating_changes(RequestFactory().get("/"), match_state.state_of(match.pk, None))
 
 
 def let_the_clocks_run_out(match):
@@ -47,7 +48,7 @@ def test_whoever_resigns_against_a_bot_is_rated_last_even_before_moving():
     ana = person("ana")
     match = start("wriggle", [ana, *house_bots("easy", 1)], rated=True, options=TOO_LONG_TO_END_BY_ITSELF)
 
-    leaving.resign(match.pk, ana, timezone.now())
+    forfeits.resign(match.pk, ana, timezone.now())
     settle()
 
     assert ratings("wriggle")["ana"] < 1500
@@ -83,13 +84,13 @@ def test_one_line_up_stops_counting_at_its_limit_until_the_window_moves_on():
     ana, bo, began = person(), person(), timezone.now() - timedelta(days=30)
     matches = [
         finish([ana, bo][:: (-1) ** number], friendly=True, at=began + timedelta(hours=number))
-        for number in range(limits.LINE_UP_LIMIT + 1)
+        for number in range(repeat_limits.LINE_UP_LIMIT + 1)
     ]
     catch_up()
-    late = finish([ana, bo], friendly=True, at=began + limits.WINDOW - timedelta(seconds=1))
+    late = finish([ana, bo], friendly=True, at=began + repeat_limits.WINDOW - timedelta(seconds=1))
     in_a_tournament = finish([ana, bo], at=late.finished_at)
     catch_up()
-    next_week = finish([ana, bo], friendly=True, at=began + limits.WINDOW)
+    next_week = finish([ana, bo], friendly=True, at=began + repeat_limits.WINDOW)
     catch_up()
 
     assert list(map(counted, [*matches[-2:], late, in_a_tournament, next_week])) == [True, False, False, True, True]
@@ -103,16 +104,16 @@ def test_tables_of_one_owners_bots_share_a_lower_limit_whoever_else_sits_there()
     owner = person()
     matches = [
         finish([bot(owner=owner), owner if number % 2 else bot(owner=owner), person()], friendly=True)
-        for number in range(limits.OWNER_LIMIT + 1)
+        for number in range(repeat_limits.OWNER_LIMIT + 1)
     ]
     catch_up()
 
-    assert list(map(counted, matches)) == [True] * limits.OWNER_LIMIT + [False]
+    assert list(map(counted, matches)) == [True] * repeat_limits.OWNER_LIMIT + [False]
     assert "belong to one owner" in panel_of(matches[-1])
 
     rulings.rule(matches[0].pk, None, "Void.", None, timezone.now())
     catch_up()
-    assert list(map(counted, matches)) == [False] + [True] * limits.OWNER_LIMIT
+    assert list(map(counted, matches)) == [False] + [True] * repeat_limits.OWNER_LIMIT
     assert not Result.objects.filter(over_limit=True).exists()
     assert "void" in panel_of(matches[0])
 
@@ -120,7 +121,11 @@ def test_tables_of_one_owners_bots_share_a_lower_limit_whoever_else_sits_there()
 def test_house_bots_of_one_level_are_one_opponent():
     ana, (first, second), (other,) = person(), house_bots("easy", 2), house_bots("normal", 1)
 
-    assert limits.circle_of([ana, first]) == limits.circle_of([second, ana]) != limits.circle_of([ana, other])
+    assert (
+        repeat_limits.circle_of([ana, first])
+        == repeat_limits.circle_of([second, ana])
+        != repeat_limits.circle_of([ana, other])
+    )
 
 
 def test_the_match_page_explains_each_change_once_it_is_known():

@@ -6,8 +6,8 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from accounts.models import User
-from games import friendlies
-from games.dealing import Terms
+from games.setup import friendlies
+from games.setup.start import Terms
 from tests.harness.play import person, start
 
 PHONE = {"width": 360, "height": 740}

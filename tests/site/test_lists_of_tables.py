@@ -5,8 +5,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from games import friendlies, leaving, timekeeping
-from games.dealing import Terms
+from games.play import clock_changes, forfeits
+from games.setup import friendlies
+from games.setup.start import Terms
 from tests.accounts.visitors import signed_in
 from tests.harness.play import person, settle, start
 
@@ -23,7 +24,7 @@ def test_my_turns_come_by_urgency_apart_from_invitations_and_other_tables(path):
     slow, fast, paused = (start("pets", [ann, bo], per_turn=seconds) for seconds in (86_400, 600, 60))
     limited = start("pets", [ann, bo], ends_at=now + timedelta(hours=2))
     theirs, invitation = start("pets", [bo, ann]), friendlies.open_table(bo, Terms("kaeng"), [bo, ann], now)
-    timekeeping.pause([paused.pk], now)
+    clock_changes.pause([paused.pk], now)
 
     response = signed_in(ann).get(path)
 
@@ -36,7 +37,7 @@ def test_my_turns_come_by_urgency_apart_from_invitations_and_other_tables(path):
 def test_a_finished_match_moves_to_my_results():
     ann, bo = person(), person()
     match = start("pets", [ann, bo])
-    leaving.resign(match.pk, bo, timezone.now())
+    forfeits.resign(match.pk, bo, timezone.now())
     settle()
 
     assert listed(signed_in(ann).get("/turns/"), "tables") == []

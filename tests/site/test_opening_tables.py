@@ -4,10 +4,10 @@ import pytest
 from django.utils import timezone
 
 from foundation.refusals import Refusal
-from games import friendlies, hosting
 from games.catalogue import OFFERINGS, rules_of
 from games.models import Match
-from games.pace import pace_of
+from games.setup import friendlies, hosting
+from games.setup.pace import pace_of
 from tests.accounts.visitors import signed_in
 from tests.harness.play import person, seen_by
 

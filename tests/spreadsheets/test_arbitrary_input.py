@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from foundation.spreadsheets import Unreadable
-from ratings.results_file import read_results
+from ratings.files import read_results
 from tests.spreadsheets.workbooks import saved, workbook
 from tournaments.entering.roster_file import read_roster
 

@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime
 import pytest
 
 from foundation.spreadsheets import Unreadable
-from ratings.results_file import AmbiguousDates, PastMatch, read_results
+from ratings.files import AmbiguousDates, PastMatch, read_results
 
 HEAD = "match;played_at;player;rank\n"
 DAY = datetime(2025, 1, 14, tzinfo=UTC)

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from foundation.spreadsheets import Limits, Unreadable
-from ratings.results_file import PastMatch, read_results
+from ratings.files import PastMatch, read_results
 from tests.spreadsheets.workbooks import ods, saved, workbook, zipped
 from tournaments.entering.roster_file import Player, read_roster
 

@@ -4,7 +4,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from games.models import Match
-from games.rulings import rule
+from games.play.rulings import rule
 from tests.harness.events import (
     decide_all,
     decide_round,

@@ -6,9 +6,10 @@ import pytest
 from django.db import connection, transaction
 from django.utils import timezone
 
-from games import leaving, reading
 from games.models import Match, Seat
-from games.moves import submit_move
+from games.play import forfeits
+from games.play.moves import submit_move
+from games.queries import match_state
 from games.referee import resolving, store
 from tests.harness.events import (
     DAY,
@@ -75,8 +76,8 @@ def test_two_last_moves_of_a_round_make_one_next_round():
     def finish(match):
         """Neither result is committed until both are in, so neither sees that it is the last."""
         while True:
-            player = reading.awaited_seats().filter(match=match).first().player
-            state = reading.state_of(match.pk, player.pk)
+            player = match_state.awaited_seats().filter(match=match).first().player
+            state = match_state.state_of(match.pk, player.pk)
             submit_move(player.pk, match.pk, state.turn, state.legal[0], timezone.now())
             with transaction.atomic():
                 referee(match)
@@ -94,7 +95,7 @@ def test_two_last_moves_of_a_round_make_one_next_round():
 def test_a_result_that_commits_while_the_director_works_is_not_lost():
     tournament = running(swiss(2, 2), players=2)
     [match] = open_matches(tournament)
-    leaving.resign(match.pk, seated_at(match)[0], timezone.now())
+    forfeits.resign(match.pk, seated_at(match)[0], timezone.now())
     resolved, directed = Event(), Event()
 
     def slow_referee():

@@ -1,7 +1,7 @@
 import pytest
 
 from games.models import Match, Ruling
-from ratings.current import current_ratings
+from ratings.queries.current import current_ratings
 from tests.harness.events import (
     decide_all,
     decide_round,

@@ -5,8 +5,9 @@ import time_machine
 from django.utils import timezone
 from msgspec.structs import replace
 
-from games import outages, timekeeping
+from games.clocks import outages
 from games.models import LiveMatch, LiveSeat, Match
+from games.play import clock_changes
 from games.referee import resolving
 from tests.harness.events import (
     DAY,
@@ -69,7 +70,7 @@ def test_ends_by_holds_though_every_round_runs_to_its_limit_and_the_next_starts_
 
     while not tournament.is_over:
         now = limit_of(tournament) + lag
-        timekeeping.pause([match.pk for match in open_matches(tournament)], now - timedelta(seconds=limit))
+        clock_changes.pause([match.pk for match in open_matches(tournament)], now - timedelta(seconds=limit))
         run_clocks(tournament, now)
 
     assert set(Match.objects.values_list("ending", flat=True)) == {"limit"}

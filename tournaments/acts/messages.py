@@ -3,7 +3,7 @@
 from django.utils.translation import gettext as _
 
 from foundation.refusals import Refusal
-from games import reading
+from games.queries import match_state
 from tournaments import access, log, notices
 from tournaments.entering import admission, entries
 from tournaments.log import Intent
@@ -45,7 +45,7 @@ def remind(tournament: Tournament, intent: Intent, player: str = "") -> Act | No
 
 def _awaited(tournament: Tournament, intent: Intent) -> tuple[str, set[int]]:
     if not tournament.is_coming:
-        seats = reading.awaited_seats().filter(match__in=matches.open_fixtures(tournament).values("match"))
+        seats = match_state.awaited_seats().filter(match__in=matches.open_fixtures(tournament).values("match"))
         return notices.YOUR_MOVE, set(seats.values_list("player", flat=True))
     entered = tournament.entries.entered()
     if admission.is_checking_in(tournament, intent.now):

@@ -7,11 +7,11 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from foundation.refusals import Refusal
-from games import rulings as match_rulings
 from games.models import Match
-from games.reading import match_with_id
-from games.rulings import void_all
-from ratings.intake import preview_ruling
+from games.play import rulings as match_rulings
+from games.play.rulings import void_all
+from games.queries.match_state import match_with_id
+from ratings.ledger.intake import preview_ruling
 from tournaments import access, log, notices
 from tournaments.acts import consequences
 from tournaments.acts.consequences import Later, RatingShift, RulingEffects

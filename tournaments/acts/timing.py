@@ -6,9 +6,9 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from foundation.refusals import Refusal
-from games import timekeeping
 from games.models import LiveMatch
-from games.rulings import void_all
+from games.play import clock_changes
+from games.play.rulings import void_all
 from tournaments import access, log
 from tournaments.log import Intent
 from tournaments.models import Act, ActKind, Ending, Fixture, RoundStatus, Status, Tournament
@@ -29,7 +29,7 @@ def extend(tournament: Tournament, intent: Intent, seconds: int) -> Act | None:
         played, match_ids = tournament.rounds.running().first(), _open_matches(tournament)
         if played is None or not match_ids:
             raise Refusal(409, "no_open_round", _("No round is being played, so there is nothing to extend."))
-        timekeeping.extend(match_ids, by := timedelta(seconds=seconds))
+        clock_changes.extend(match_ids, by := timedelta(seconds=seconds))
         act.details, act.undo_notes = played.position | {"seconds": seconds}, {"round": played.pk}
         if played.ends_at:
             played.ends_at += by
@@ -54,7 +54,7 @@ def pause(tournament: Tournament, intent: Intent, match_id: str = "") -> Act | N
             access.check_impartial(intent.by, User.objects.filter(seats__match=match_id))
         act.match_id = match_id or None
         ticking = LiveMatch.objects.filter(pk__in=match_ids, paused_at=None).exists()
-        timekeeping.pause(match_ids, intent.now)
+        clock_changes.pause(match_ids, intent.now)
         if match_id or tournament.paused_at:
             return ticking
         tournament.paused_at = intent.now
@@ -69,7 +69,7 @@ def resume(tournament: Tournament, intent: Intent, match_id: str = "") -> Act | 
     def deed(act: Act) -> bool:
         paused = LiveMatch.objects.filter(pk__in=_open_matches(tournament, match_id)).exclude(paused_at=None)
         match_ids, act.match_id = list(paused.values_list("pk", flat=True)), match_id or None
-        timekeeping.resume(match_ids, intent.now)
+        clock_changes.resume(match_ids, intent.now)
         if match_id or tournament.paused_at is None:
             return bool(match_ids)
         tournament.paused_at = None

@@ -6,8 +6,8 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from foundation.refusals import Refusal
-from games import timekeeping
 from games.models import LiveMatch, LiveSeat
+from games.play import clock_changes
 from tournaments import access, log
 from tournaments.log import Intent
 from tournaments.models import Act, ActKind, RoundStatus, Tournament
@@ -61,7 +61,7 @@ def _take_back_time(tournament: Tournament, earlier: Act, act: Act) -> None:
     if played.ends_at is None:  # turns that began since never had the extra time
         turns = LiveMatch.objects.filter(pk__in=match_ids).values_list("pk", "turn")
         match_ids = [match_id for match_id, turn in turns if earlier.undo_notes["turns"].get(match_id) == turn]
-    timekeeping.extend(match_ids, -by)
+    clock_changes.extend(match_ids, -by)
     # Judged afterwards, while the matches are locked; the refusal rolls it back.
     if _runs_out(match_ids, act.made_at.timestamp()) or (played.ends_at and played.ends_at - by <= act.made_at):
         raise Refusal(409, "too_late", _("A player is already using the extra time, and would run out at once."))

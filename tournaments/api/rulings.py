@@ -9,8 +9,8 @@ from rest_framework.views import APIView
 from accounts.auth.bearer import caller
 from foundation.http import json_api
 from foundation.refusals import Refusal
-from games import reading
-from games.replies import MatchState
+from games.queries import match_state
+from games.queries.schemas import MatchState
 from tournaments.acts import rulings
 from tournaments.acts.consequences import Later, RulingEffects
 from tournaments.api.requests import DRY_RUN, KEY, Reasoned, intent_of, is_dry_run
@@ -35,7 +35,7 @@ class RulingView(APIView):
         summary="Set a match's ranks, or void it", parameters=[DRY_RUN, KEY], request=NewRuling, responses=RuledMatch
     )
     def post(self, request: Request, id: str) -> HttpResponse:
-        rulings.check_may_rule(caller(request), reading.match_with_id(id))
+        rulings.check_may_rule(caller(request), match_state.match_with_id(id))
         wanted = json_api.read_body(request, NewRuling)
         if wanted.void == (wanted.ranks is not None):
             raise Refusal(400, "invalid", "Give either `ranks`, one for each seat, or `void` as true.")
@@ -43,4 +43,4 @@ class RulingView(APIView):
             effects = rulings.preview(id, caller(request), wanted.ranks, wanted.later)
         else:
             effects = rulings.rule(id, intent_of(request, wanted.reason), wanted.ranks, wanted.later)
-        return json_api.json_response(RuledMatch(**asdict(reading.state_of(id, request.user.pk)), effects=effects))
+        return json_api.json_response(RuledMatch(**asdict(match_state.state_of(id, request.user.pk)), effects=effects))

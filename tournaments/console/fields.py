@@ -17,7 +17,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from foundation.refusals import Refusal
 from foundation.text.wording import duration
-from games.rulings import MAX_REASON
+from games.play.rulings import MAX_REASON
 from tournaments.log import Intent
 from tournaments.planning import plans
 

@@ -11,10 +11,10 @@ from django.utils.translation import gettext_lazy as _
 from msgspec.structs import asdict
 
 from accounts.availability.time_zones import zone_choices
-from games import clocks
 from games.boards import presenter_of
 from games.boards.presenter import OptionWords, Presenter
 from games.catalogue import OFFERINGS
+from games.clocks import deadlines
 from games.rules.contract import Game, Option
 from tournaments.console.fields import (
     DurationField,
@@ -85,8 +85,8 @@ class PlanForm(ChangeableSettings):
     starts_at = WallTimeField(label=_("Starts"))
     time_zone = forms.ChoiceField(label=_("Time zone"), widget=LongSelect)
     per_turn = DurationField(
-        clocks.SHORTEST_TURN,
-        clocks.LONGEST_TURN,
+        deadlines.SHORTEST_TURN,
+        deadlines.LONGEST_TURN,
         label=_("Time for a turn"),
         help_text=_("When it runs out, a stand-in makes the move. Three misses in a row forfeit the match."),
     )

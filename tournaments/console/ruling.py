@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from foundation.refusals import Refusal
 from games.models import Match
-from games.reading import match_with_id
+from games.queries.match_state import match_with_id
 from tournaments.acts import rulings
 from tournaments.acts.consequences import RulingEffects
 from tournaments.console.entrance import user_of

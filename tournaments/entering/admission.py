@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import Kind, User
 from foundation.refusals import Refusal
-from ratings.current import current_ratings
+from ratings.queries.current import current_ratings
 from tournaments import access
 from tournaments.entering import places
 from tournaments.models import HOLDING, Admits, Entry, EntryStatus, Invitation, Status, Tournament

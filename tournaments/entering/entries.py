@@ -11,7 +11,7 @@ from accounts import names
 from accounts.models import User
 from accounts.players import house_bots, player_named
 from foundation.refusals import Refusal
-from games.friendlies import house_level
+from games.setup.friendlies import house_level
 from tournaments import access, log
 from tournaments.entering import admission, places
 from tournaments.locking import changing

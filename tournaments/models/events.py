@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from accounts.models import User
 from foundation.ids import LENGTH, new_id
 from foundation.jobs.due import Timed
-from games import clocks
+from games.clocks import deadlines
 from tournaments.formats import Stage
 
 
@@ -63,7 +63,7 @@ class Tournament(Timed):
     game = models.CharField(_("game"), max_length=20)
     options = models.JSONField(default=dict, blank=True)
     stages = models.JSONField()
-    per_turn = models.PositiveIntegerField(_("seconds a turn"), default=clocks.DEFAULT_TURN)
+    per_turn = models.PositiveIntegerField(_("seconds a turn"), default=deadlines.DEFAULT_TURN)
     rated = models.BooleanField(_("rated"), default=True)
     allows_rest = models.BooleanField(default=True, help_text="Quiet hours and vacation stop the turn clock.")
     seeding = models.CharField(max_length=6, choices=Seeding, default=Seeding.RATING)

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_safe
 from accounts import names
 from accounts.auth.signup_policy import may_sign_up, welcome
 from accounts.models import User
-from games.clocks import SHORTEST_TURN_WITH_REST
+from games.clocks.deadlines import SHORTEST_TURN_WITH_REST
 from tournaments import access
 from tournaments.entering import admission
 from tournaments.log import log_of

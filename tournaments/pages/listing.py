@@ -18,7 +18,7 @@ from foundation.text.wording import duration
 from games.boards import presenter_of
 from games.boards.presenter import Presenter
 from games.catalogue import OFFERINGS
-from games.pages.shelf import shelf
+from games.pages.game_list import shelf
 from tournaments.access import Viewer
 from tournaments.entering import admission
 from tournaments.models import Entry, EntryStatus, Fixture, Status, Tournament

@@ -7,10 +7,10 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from games import clocks
+from games.clocks import deadlines
 from games.models import Seat
 from games.models import Status as MatchStatus
-from games.reading import awaited_seats
+from games.queries.match_state import awaited_seats
 from tournaments.entering import admission, places
 from tournaments.models import HOLDING, Admits, Entry, EntryStatus, Round, RoundStatus, Status, Table, Tournament
 from tournaments.pages import tables
@@ -112,8 +112,8 @@ def _play(tournament: Tournament, reader: User, entry: Entry) -> Play:
 
 
 def _due(own: float | None, limit: float | None) -> datetime | None:
-    due = clocks.earliest(own, limit)
-    return None if due is None else clocks.moment(due)
+    due = deadlines.earliest(own, limit)
+    return None if due is None else deadlines.moment(due)
 
 
 def _while_resting(tournament: Tournament, latest: Round, entry: Entry, *, has_played: bool) -> str:

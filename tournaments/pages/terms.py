@@ -7,9 +7,9 @@ from django.core.cache import cache
 from django.utils.translation import gettext as _
 
 from foundation.text.wording import duration, roughly
-from games import clocks
 from games.boards import presenter_of
 from games.catalogue import rules_of
+from games.clocks import deadlines
 from tournaments.formats import Stage
 from tournaments.models import Admits, Tournament
 from tournaments.pages import wording
@@ -85,7 +85,7 @@ def _round_time(stage: Stage) -> str:
 
 
 def _rest(tournament: Tournament) -> str:
-    if not tournament.allows_rest or tournament.per_turn < clocks.SHORTEST_TURN_WITH_REST:
+    if not tournament.allows_rest or tournament.per_turn < deadlines.SHORTEST_TURN_WITH_REST:
         return _("Your clock keeps running during quiet hours and vacation.")
     if any(stage.round_limit for stage in tournament.stage_settings):
         return _("Quiet hours and vacation stop your turn clock, but not your time bank or a round's limit.")

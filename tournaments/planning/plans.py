@@ -11,9 +11,9 @@ from msgspec.structs import asdict, replace
 from accounts.availability.time_zones import known_zones
 from foundation.refusals import Refusal
 from games.catalogue import rules_of
-from games.clocks import Clock
-from games.dealing import Terms, settle_options
+from games.clocks.deadlines import Clock
 from games.rules.contract import BadSetup
+from games.setup.start import Terms, settle_options
 from tournaments.formats import BadStages, Stage, read_stages
 from tournaments.models import Tournament
 

@@ -7,8 +7,9 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from foundation.failures import FLAGGED_AFTER
-from games import clocks, reading
+from games.clocks import deadlines
 from games.models import LiveMatch
+from games.queries import match_state
 from tournaments.models import RoundStatus, Tournament
 from tournaments.running import matches
 
@@ -71,7 +72,7 @@ def _urgency(match: OpenMatch) -> tuple[int, int]:
 def _open_matches(tournament: Tournament, now: datetime) -> list[OpenMatch]:
     open_ones = matches.open_fixtures(tournament).values("match")
     seats: dict[str, list[Any]] = defaultdict(list)
-    awaited = reading.awaited_seats().filter(match__in=open_ones).order_by("number")
+    awaited = match_state.awaited_seats().filter(match__in=open_ones).order_by("number")
     for match_id, *seat in awaited.values_list("match", "player__username", "clock_started", "deadline", "misses"):
         seats[match_id].append(seat)
     found = []
@@ -79,7 +80,7 @@ def _open_matches(tournament: Tournament, now: datetime) -> list[OpenMatch]:
     for match_id, table, paused, failures in live.values_list(
         "pk", "match__fixture__table__number", "paused_at", "failures"
     ):
-        paused_at = clocks.moment(paused) if paused else None
+        paused_at = deadlines.moment(paused) if paused else None
         flags: list[Flag] = ["paused", *_forgotten(tournament, paused_at, now)] if paused_at else []
         flags += ["failing"] if failures >= FLAGGED_AFTER else []
         players = [_awaited(*seat, until=paused or now.timestamp()) for seat in seats[match_id]]
@@ -88,5 +89,5 @@ def _open_matches(tournament: Tournament, now: datetime) -> list[OpenMatch]:
 
 
 def _awaited(name: str, started: float, deadline: float | None, misses: int, *, until: float) -> AwaitedPlayer:
-    ends = clocks.moment(deadline) if deadline else None
-    return AwaitedPlayer(name, clocks.moment(started), max(0, round(until - started)), ends, misses)
+    ends = deadlines.moment(deadline) if deadline else None
+    return AwaitedPlayer(name, deadlines.moment(started), max(0, round(until - started)), ends, misses)

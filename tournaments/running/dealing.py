@@ -4,8 +4,8 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from games.dealing import Terms, start_matches
-from games.timekeeping import start_clocks_later
+from games.play.clock_changes import start_clocks_later
+from games.setup.start import Terms, start_matches
 from tournaments import formats, notices
 from tournaments.models import Fixture, Round, RoundStatus, Table, Tournament
 from tournaments.reading.snapshots import Snapshot

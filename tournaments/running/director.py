@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from django.db.models import Q
 
 from foundation.jobs import due
-from games import outages
+from games.clocks import outages
 from games.models import Ruling
 from tournaments import notices
 from tournaments.entering import admission, places

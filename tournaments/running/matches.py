@@ -6,8 +6,8 @@ from datetime import datetime
 from django.db.models import QuerySet
 
 from accounts.models import User
-from games import leaving
 from games.models import Status as MatchStatus
+from games.play import forfeits
 from tournaments import access
 from tournaments.models import Fixture, RoundStatus, Tournament
 
@@ -32,4 +32,4 @@ def forfeit_seats(tournament: Tournament, players: Iterable[User], now: datetime
     players = list(players)
     seated = open_fixtures(tournament).filter(match__seats__player__in=players)
     if match_ids := list(seated.values_list("pk", flat=True)):
-        leaving.remove_players(players, now, match_ids)
+        forfeits.remove_players(players, now, match_ids)

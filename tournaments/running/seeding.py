@@ -7,7 +7,7 @@ from random import Random
 from django.db.models import Max
 
 from foundation.db import sql
-from ratings.current import current_ratings
+from ratings.queries.current import current_ratings
 from tournaments.models import Entry, Seeding, Tournament
 
 AT_ONCE = 10_000

@@ -11,7 +11,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from games.arena import pool
-from games.arena.bouts import BotFailed, Contest
+from games.arena.matches import BotFailed, Contest
 from games.arena.tally import Estimate, Line, tally
 from games.catalogue import OFFERINGS, rules_of
 from games.rules.contract import BadSetup

@@ -7,9 +7,9 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from foundation.spreadsheets import Unreadable
+from ratings.files import COMMAND_LIMITS, AmbiguousDates, DateOrder, Results, read_results
+from ratings.files.offline import leaderboard_lines, rate_matches
 from ratings.management.progress import with_progress_bar
-from ratings.offline import leaderboard_lines, rate_matches
-from ratings.results_file import COMMAND_LIMITS, AmbiguousDates, DateOrder, Results, read_results
 
 MOST_PROBLEMS_SHOWN = 50
 

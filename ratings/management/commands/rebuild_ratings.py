@@ -7,10 +7,10 @@ from django.core.management.base import BaseCommand, CommandError
 
 from foundation.refusals import Refusal
 from games.catalogue import OFFERINGS
-from ratings import rebuilding, storage
-from ratings.leaderboards import check_game
+from ratings.ledger import rebuilding, storage
 from ratings.management.progress import with_progress_bar
 from ratings.models import Ledger
+from ratings.queries.leaderboards import check_game
 
 
 class Command(BaseCommand):

@@ -7,7 +7,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import connection
 
 from foundation.db.migrating import migrate
-from games import outages
+from games.clocks import outages
 from slowplay.operations.backups import back_up
 from slowplay.server.supervisor import own_command, own_environment
 

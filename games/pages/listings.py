@@ -1,0 +1,114 @@
+"""Matches as lines in a list: public facts and the viewer's own deadline, in the same few queries however many."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from django.db.models import Prefetch, Q, QuerySet
+
+from accounts.models import User
+from foundation.text.wording import duration, roughly
+from games.boards import presenter_of
+from games.boards.presenter import Presenter
+from games.clocks import deadlines
+from games.models import Match, Seat, Status
+from games.queries.match_state import awaited_seats
+
+_URGENT = timedelta(hours=2)
+
+# An app above adds a function that, given match ids, names the event that each belongs to.
+EVENT_NAMERS: list[Callable[[list[str]], dict[str, str]]] = []
+
+
+@dataclass(frozen=True)
+class Listing:
+    match: Match
+    presenter: Presenter
+    own_seat: Seat | None
+    others: list[str]
+    open_seats: int
+    event: str
+    deadline: datetime | None = None  # of the viewer's turn, unless the clock is paused
+    time_left: timedelta | None = None
+
+    @property
+    def clock(self) -> str:
+        return duration(self.match.per_turn)
+
+    @property
+    def is_fast(self) -> bool:
+        return self.match.per_turn < deadlines.SHORTEST_TURN_WITH_REST
+
+    @property
+    def time_left_in_words(self) -> str:
+        return "" if self.time_left is None else roughly(max(self.time_left.total_seconds(), 0))
+
+    @property
+    def is_urgent(self) -> bool:
+        return self.time_left is not None and self.time_left < _URGENT
+
+
+def listings_of(matches: Iterable[Match], viewer_id: int | None) -> list[Listing]:
+    """For matches from one of this module's queries, which fetch the seats along."""
+    listed = list(matches)
+    hosted = [match.pk for match in listed if not match.friendly]
+    events = {match_id: name for namer in EVENT_NAMERS for match_id, name in namer(hosted).items()}
+    return [_listing(match, viewer_id, events.get(match.pk, "")) for match in listed]
+
+
+def my_turns(player: User, now: datetime, limit: int) -> list[Listing]:
+    """Most urgent first."""
+    seats = awaited_seats().filter(player=player).order_by("deadline")
+    times = seats.values_list("match_id", "deadline", "match__live__ends_at", "match__live__paused_at")[:limit]
+    due = {match_id: None if paused else deadlines.earliest(own, ends_at) for match_id, own, ends_at, paused in times}
+    listings = listings_of(_matches().filter(pk__in=due), player.pk)
+    timed = [_with_deadline(listing, due[listing.match.pk], now) for listing in listings]
+    return sorted(timed, key=lambda listing: timedelta.max if listing.time_left is None else listing.time_left)
+
+
+def invitations(player: User) -> QuerySet[Match]:
+    return _matches().filter(status=Status.WAITING, seats__player=player, seats__accepted=False)
+
+
+def my_live_tables(player: User) -> QuerySet[Match]:
+    """In play or waiting for players, other than those that the player has left or has yet to accept."""
+    return _matches().filter(live__isnull=False, seats__player=player, seats__accepted=True, seats__forfeit="")
+
+
+def my_other_tables(player: User) -> QuerySet[Match]:
+    return my_live_tables(player).exclude(pk__in=awaited_seats().filter(player=player).values("match_id"))
+
+
+def my_finished_tables(player: User) -> QuerySet[Match]:
+    played = _matches().filter(seats__player=player, started_at__isnull=False, finished_at__isnull=False)
+    return played.order_by("-finished_at", "pk")
+
+
+def tables_that_ignore_rest(player: User) -> QuerySet[Match]:
+    """Where a vacation does not save the player: a fast clock, an event that bars rest, or a round's limit."""
+    fast = Q(per_turn__lt=deadlines.SHORTEST_TURN_WITH_REST)
+    return my_live_tables(player).filter(fast | Q(allows_rest=False) | Q(live__ends_at__isnull=False))
+
+
+def tables_in_play() -> QuerySet[Match]:
+    return _matches().filter(live__isnull=False, status=Status.PLAYING)
+
+
+def _matches() -> QuerySet[Match]:
+    seats = Seat.objects.select_related("player").only("match", "number", "rank", "forfeit", "player__username")
+    return Match.objects.prefetch_related(Prefetch("seats", seats)).order_by("-created_at", "pk")
+
+
+def _listing(match: Match, viewer_id: int | None, event: str) -> Listing:
+    seats = match.seats.all()
+    own = next((seat for seat in seats if seat.player and seat.player_id == viewer_id), None)
+    others = [seat.player.username for seat in seats if seat.player and seat is not own]
+    return Listing(match, presenter_of(match.game), own, others, sum(seat.player is None for seat in seats), event)
+
+
+def _with_deadline(listing: Listing, due: float | None, now: datetime) -> Listing:
+    return (
+        listing
+        if due is None
+        else replace(listing, deadline=deadlines.moment(due), time_left=deadlines.moment(due) - now)
+    )

@@ -1,0 +1,46 @@
+"""Giving up a seat. It is noted here; the referee announces it and has a stand-in finish the seat."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from foundation.jobs.hints import hint
+from foundation.refusals import Refusal
+from games.models import Forfeit, LiveSeat, Seat, Status
+from games.queries.match_state import match_with_id
+from games.setup import friendlies
+
+
+def resign(match_id: str, player: User, now: datetime) -> None:
+    """Resigning twice is harmless. At a table that is still waiting, it calls the table off."""
+    match = match_with_id(match_id)
+    seat = match.seats.filter(player=player).first()
+    if seat is None:
+        raise Refusal(403, "not_seated", _("You have no seat in this match."))
+    if match.status == Status.WAITING:
+        friendlies.decline(match_id, player, now)
+    elif match.is_over and not seat.forfeit:
+        raise Refusal(409, "match_over", _("This match is over."))
+    _leave([seat.pk], Forfeit.RESIGNED, now)
+
+
+def remove_players(players: Iterable[User], now: datetime, match_ids: Iterable[str] | None = None) -> None:
+    """Forfeit the players' seats in these matches; with none named, leave every table, as a closed account does."""
+    seats = Seat.objects.filter(player__in=list(players))
+    if match_ids is not None:
+        seats = seats.filter(match_id__in=list(match_ids))
+    for seat in seats.filter(match__status=Status.WAITING).select_related("player"):
+        assert seat.player is not None
+        friendlies.decline(seat.match_id, seat.player, now)
+    _leave(seats.filter(match__status=Status.PLAYING).values_list("pk", flat=True), Forfeit.REMOVED, now)
+
+
+@transaction.atomic
+def _leave(seat_ids: Iterable[int], reason: Forfeit, now: datetime) -> None:
+    staying = LiveSeat.objects.filter(pk__in=list(seat_ids), left_at=None)
+    locked = list(staying.order_by("pk").select_for_update().values_list("pk", flat=True))
+    LiveSeat.objects.filter(pk__in=locked).update(left_at=now.timestamp(), leaving=reason, due_since=now.timestamp())
+    hint("games.resolve_turns")

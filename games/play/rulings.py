@@ -1,0 +1,60 @@
+"""Overruling a match. Who may do so is for the caller to check."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from foundation.http import long_poll
+from foundation.refusals import Refusal
+from games import signals, topics
+from games.models import Match, Ruling, Seat, Status
+from games.queries.match_state import match_with_id
+from games.referee import resolving
+from games.rules.contract import ranks_of
+
+MAX_REASON = 500
+
+
+def checked_ranks(ranks: Sequence[int], seats: int) -> list[int]:
+    """As places that share properly: 1, 1, 2 becomes 1, 1, 3."""
+    if len(ranks) != seats or not all(1 <= rank <= seats for rank in ranks):
+        detail = _("Give one rank from 1 to %(seats)d for each of the %(seats)d seats.")
+        raise Refusal(422, "invalid_ranks", detail % {"seats": seats})
+    return list(ranks_of([-rank for rank in ranks]))
+
+
+@transaction.atomic
+def rule(match_id: str, ranks: Sequence[int] | None, reason: str, by: User | None, now: datetime) -> bool:
+    """Set the ranks, or with None void the match, stopping it if need be. False if that ruling already stands."""
+    match = match_with_id(match_id)
+    if match.started_at is None:
+        raise Refusal(409, "not_started", _("This match never had all its players, so there is nothing to rule on."))
+    if not 0 < len(reason := reason.strip()) <= MAX_REASON:
+        raise Refusal(422, "reason_needed", _("A ruling needs a reason of at most 500 characters."))
+    places = None if ranks is None else checked_ranks(ranks, match.seats.count())
+    resolving.stop([match_id], now)
+    match = Match.objects.select_for_update(no_key=True).get(pk=match_id)
+    if (standing := match.rulings.last()) and (standing.ranks, standing.reason) == (places, reason):
+        return False
+    for number, rank in enumerate(places or ()):
+        Seat.objects.filter(match=match, number=number).update(rank=rank)
+    _hand_down([match_id], places, reason, by, now)
+    return True
+
+
+@transaction.atomic
+def void_all(match_ids: list[str], reason: str, by: User | None, now: datetime) -> None:
+    """Of matches that have been dealt. Thousands take a handful of statements."""
+    resolving.stop(match_ids, now)
+    _hand_down(match_ids, None, reason, by, now)
+
+
+def _hand_down(match_ids: list[str], places: list[int] | None, reason: str, by: User | None, now: datetime) -> None:
+    rulings = [Ruling(match_id=match_id, by=by, ranks=places, reason=reason, made_at=now) for match_id in match_ids]
+    Ruling.objects.bulk_create(rulings, batch_size=2000)
+    Match.objects.filter(pk__in=match_ids).update(status=Status.VOID if places is None else Status.FINISHED)
+    long_poll.wake(map(topics.of_match, match_ids))
+    signals.results_changed.send(Match, match_ids=match_ids, now=now)

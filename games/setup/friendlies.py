@@ -1,0 +1,122 @@
+"""Tables outside tournaments: practice, invitations, and open seats that anyone with the link may take."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import F
+from django.utils.translation import gettext as _
+
+from accounts.models import Kind, User
+from accounts.players import house_bots, player_named
+from foundation.http import long_poll
+from foundation.refusals import Refusal
+from games import signals, topics
+from games.catalogue import LEVELS
+from games.models import LiveMatch, Match, Seat, Status
+from games.queries.match_state import match_with_id
+from games.referee import closing, store
+from games.rules.chance import new_seed
+from games.setup import quotas, start
+from games.setup.start import Terms
+
+INVITATION_LASTS = timedelta(days=7)
+
+
+def house_level(name: str) -> str | None:
+    """The level that `house:LEVEL` asks for; None for any other name."""
+    prefix, colon, level = name.partition(":")
+    if prefix != "house" or not colon:
+        return None
+    if level not in LEVELS:
+        detail = _("There is no house bot “%(name)s”; the levels are: %(levels)s.")
+        raise Refusal(422, "unknown_player", detail % {"name": name[:40], "levels": ", ".join(LEVELS)})
+    return level
+
+
+def lineup_of(names: Sequence[str | None]) -> list[User | None]:
+    """None is an open seat."""
+    lineup = [player_named(name) if name is not None and not house_level(name) else None for name in names]
+    for number, name in enumerate(names):
+        if name and (level := house_level(name)):
+            [lineup[number]] = house_bots(level, 1, besides={player.pk for player in lineup if player})
+    return lineup
+
+
+@transaction.atomic
+def open_table(host: User, terms: Terms, lineup: Sequence[User | None], now: datetime) -> Match:
+    """Deal at once if nobody needs asking; otherwise the match waits for its guests."""
+    players = [player for player in lineup if player]
+    _check_lineup(host, players)
+    quotas.claim_table(host)
+    guests = [player for player in players if not _may_seat(host, player)]
+    if not guests and len(players) == len(lineup):
+        return start.start_matches(terms, [players], now, by=host)[0]
+    seed = new_seed()
+    match = start.new_match(terms, len(lineup), seed, now, by=host)
+    match.status, match.started_at = Status.WAITING, None
+    match.save(force_insert=True)
+    Seat.objects.bulk_create(
+        Seat(match=match, number=number, player=player, accepted=player is not None and player not in guests)
+        for number, player in enumerate(lineup)
+    )
+    LiveMatch.objects.create(match=match, seed=seed, wake_at=(now + INVITATION_LASTS).timestamp())
+    signals.invited.send(Match, match=match, players=guests, now=now)
+    return match
+
+
+@transaction.atomic
+def accept(match_id: str, player: User, now: datetime) -> Match:
+    """Answer an invitation, or take the first open seat. The last to accept sets off the deal."""
+    claims = store.claim_named([match_id])
+    match = match_with_id(match_id)
+    seats = list(match.seats.select_related("player"))
+    seat = next((seat for seat in seats if seat.player == player), None)
+    if seat and seat.accepted and match.started_at:
+        return match
+    seat = seat or next((seat for seat in seats if seat.player is None), None)
+    if seat is None:
+        raise Refusal(403, "not_invited", _("You are not invited to this table, and it has no open seat."))
+    _check_waiting(match)
+    seat.player, seat.accepted = player, True
+    seat.save()
+    if all(seat.accepted for seat in seats):
+        match.status, match.started_at = Status.PLAYING, now
+        match.save()
+        store.remove([match.pk])
+        start.deal([(match, seats, claims[0].play.seed)], now)
+    else:
+        # Below zero, so that no version of the waiting table is also one of the match in play.
+        LiveMatch.objects.filter(pk=match.pk).update(version=F("version") - 1)
+        long_poll.wake([topics.of_match(match.pk)])
+    return match
+
+
+@transaction.atomic
+def decline(match_id: str, player: User, now: datetime) -> None:
+    """Any of a waiting table's players, or its host, calls it off."""
+    store.claim_named([match_id])
+    match = match_with_id(match_id)
+    if not (player.is_superuser or match.created_by_id == player.pk or match.seats.filter(player=player).exists()):
+        raise Refusal(403, "not_invited", _("You are not invited to this table."))
+    if match.started_at or not match.is_over:
+        _check_waiting(match)
+        closing.call_off([match.pk], now)
+
+
+def _check_lineup(host: User, players: list[User]) -> None:
+    for player in players:
+        if players.count(player) > 1:
+            raise Refusal(422, "seated_twice", _("%(name)s cannot take two seats.") % {"name": player.username})
+    if not (host.is_superuser or any(host.pk in (player.pk, player.owner_id) for player in players)):
+        raise Refusal(403, "not_seated", _("You, or a bot of yours, must take one of the seats."))
+
+
+def _may_seat(host: User, player: User) -> bool:
+    return bool(host.is_superuser) or player.kind == Kind.HOUSE or host.pk in (player.pk, player.owner_id)
+
+
+def _check_waiting(match: Match) -> None:
+    if match.status != Status.WAITING:
+        detail = _("This match has already started.") if match.started_at else _("This table was called off.")
+        raise Refusal(409, "not_waiting", detail)

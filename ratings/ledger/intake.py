@@ -1,0 +1,121 @@
+"""From matches on the site to results in a ledger, each exactly once."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import Prefetch
+
+from foundation import failures
+from foundation.jobs.due import work_through
+from foundation.jobs.hints import hint
+from games.models import Ending, Forfeit, Match, Seat, Status
+from ratings.ledger import writing
+from ratings.ledger.players import players_of
+from ratings.ledger.preview import Preview, preview
+from ratings.ledger.repeat_limits import circle_of
+from ratings.models import Exclusion, Notice, Result
+
+logger = logging.getLogger(__name__)
+
+RECORD = "ratings.record"
+MOST_AT_ONCE = 100
+
+
+class Verdict(NamedTuple):
+    match: Match
+    ranks: Sequence[int]
+    exclusion: str = ""
+
+
+def note(match_ids: Sequence[str], now: datetime) -> None:
+    Notice.objects.bulk_create([Notice(match_id=match_id, wake_at=now) for match_id in match_ids])
+    hint(RECORD)
+
+
+def record_due(now: datetime) -> bool:
+    """Many notices to a transaction; if that fails, one at a time, so that a faulty match holds up no other."""
+    due = list(Notice.objects.filter(wake_at__lte=now).order_by("pk").values_list("pk", flat=True)[:MOST_AT_ONCE])
+    try:
+        return bool(due) and record_noticed(due) and len(due) == MOST_AT_ONCE
+    except Exception as error:
+        if failures.is_database_down(error):
+            raise
+        logger.error("Rating a batch failed: %s", failures.describe(error))
+        return work_through(Notice.objects.all(), lambda pk: record_noticed([pk]), now)
+
+
+@transaction.atomic
+def record_noticed(notice_ids: Sequence[int]) -> bool:
+    """Says False if the ledgers are busy. Waiting for a rebuild would hold up the director, which shares this queue."""
+    if not writing.try_to_lock_ledgers():
+        return False
+    notices = Notice.objects.filter(pk__in=notice_ids)
+    over = Match.objects.filter(pk__in=notices.values("match"), rated=True, status__in=[Status.FINISHED, Status.VOID])
+    seats = Prefetch("seats", Seat.objects.select_related("player"))
+    record(map(verdict_on, over.prefetch_related(seats, "rulings").order_by("finished_at", "pk")))
+    notices.delete()
+    return True
+
+
+def verdict_on(match: Match) -> Verdict:
+    ranks = [seat.rank or 1 for seat in match.seats.all()]
+    if match.status == Status.VOID:
+        return Verdict(match, ranks, Exclusion.VOID)
+    return Verdict(match, ranks, Exclusion.ABANDONED if was_abandoned(match) and not match.rulings.all() else "")
+
+
+def was_abandoned(match: Match) -> bool:
+    """Clocks decided it before two seats had moved. To resign is to lose, however early."""
+    seats = match.seats.all()
+    timed_out = (
+        match.ending == Ending.LIMIT
+        or any(seat.forfeit in (Forfeit.ABSENT, Forfeit.OUT_OF_TIME) for seat in seats)
+        or (match.ending == Ending.PLAYED and any(seat.timeouts for seat in seats))
+    )
+    return timed_out and sum(seat.own_moves > 0 for seat in seats) < 2
+
+
+def record(verdicts: Iterable[Verdict]) -> None:
+    """Add each match to its ledger, or amend its result if it is there. The caller holds the lock."""
+    by_game: defaultdict[str, list[Verdict]] = defaultdict(list)
+    for verdict in verdicts:
+        if verdict.match.started_at:
+            by_game[verdict.match.game].append(verdict)
+    for game, found in by_game.items():
+        book = writing.locked_ledger(game)
+        earlier = {result.match_id: result for result in Result.objects.filter(match__in=[v.match for v in found])}
+        for match, ranks, exclusion in found:
+            if match.pk in earlier:
+                writing.amend(book, earlier[match.pk], ranks, exclusion)
+        if new := [verdict for verdict in found if verdict.match.pk not in earlier]:
+            writing.append(book, results_of(new))
+
+
+def results_of(verdicts: Sequence[Verdict]) -> list[Result]:
+    tables = [[seat.player for seat in verdict.match.seats.all() if seat.player] for verdict in verdicts]
+    players = players_of({user.pk for table in tables for user in table})
+    return [
+        Result(
+            ledger_id=match.game,
+            match=match,
+            label=match.pk,
+            played_at=match.finished_at or match.created_at,
+            players=[players[user.pk] for user in table],
+            ranks=list(ranks),
+            exclusion=exclusion,
+            circle=circle_of(table) if match.friendly else "",
+        )
+        for (match, ranks, exclusion), table in zip(verdicts, tables, strict=True)
+    ]
+
+
+def preview_ruling(match: Match, ranks: Sequence[int] | None) -> Preview:
+    """Who would move if the match were given these ranks, one for each seat, or with None voided. Changes nothing."""
+    if not match.rated:
+        return Preview([], 0)
+    verdict = Verdict(match, ranks) if ranks else verdict_on(match)._replace(exclusion=Exclusion.VOID)
+    return preview(match.game, lambda: record([verdict]))

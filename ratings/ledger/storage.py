@@ -1,0 +1,80 @@
+"""Save what a replay worked out, and take it up again. The caller holds the ledger's lock."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+import msgspec
+
+from foundation.db.batches import batches
+from foundation.db.bulk_writes import insert
+from ratings.engine.calibration import UNCALIBRATED, Calibration
+from ratings.engine.pool import Pool
+from ratings.engine.tally import Tally
+from ratings.engine.update import Skill
+from ratings.ledger import repeat_limits
+from ratings.ledger.players import listing
+from ratings.ledger.replay import Entry, Line, Replay
+from ratings.models import Change, Ledger, Player, Rating, Result
+
+RATING_COLUMNS = ("player_id", "rating", "deviation", "belief", "matches", "last_day", "board", "search_name")
+
+
+def calibration_of(ledger: Ledger) -> Calibration:
+    return Calibration.from_bytes(bytes(ledger.calibration)) if ledger.calibration else UNCALIBRATED
+
+
+def tally_of(ledger: Ledger) -> Tally:
+    return msgspec.msgpack.decode(ledger.tally, type=Tally) if ledger.tally else Tally()
+
+
+def resume(ledger: Ledger, entries: Sequence[Entry]) -> Replay:
+    """The ledger's replay as it stands, holding as much of it as these new entries can touch."""
+    pool, ratings = Pool[int](calibration_of(ledger)), ledger.ratings.all()
+    if len(entries) < pool.matches_to_review:  # or else a recalibration may move everyone
+        ratings = ratings.filter(player__in={player for entry in entries for player in entry.players})
+    for player, belief, matches, last_day in ratings.values_list("player", *Skill._fields):
+        pool.skills[player] = Skill(bytes(belief), matches, last_day)
+    replay = Replay(pool=pool, tally=tally_of(ledger))
+    recent = ledger.results.filter(
+        circle__in={entry.circle for entry in entries if entry.circle},
+        played_at__gt=entries[0].played_at - repeat_limits.WINDOW,
+        pk__lt=entries[0].id,
+        exclusion="",
+        over_limit=False,
+    )
+    for at, circle in sorted(recent.values_list("played_at", "circle")):
+        replay.repeats.counted[circle].append(at)
+    return replay
+
+
+def save_lines(ledger: Ledger, lines: Iterable[Sequence[Any]]) -> None:
+    game = ledger.game
+    insert(Change, ["ledger_id", *Line._fields], ((game, *line) for line in lines))
+
+
+def replace_ratings(ledger: Ledger, pool: Pool[int], players: Collection[int]) -> None:
+    for batch in batches(players):
+        ledger.ratings.filter(player__in=batch).delete()
+    add_ratings(ledger, pool, sorted(players))
+
+
+def add_ratings(ledger: Ledger, pool: Pool[int], players: Iterable[int]) -> None:
+    setting = pool.calibration.published
+    for batch in batches(players):
+        about = Player.objects.filter(pk__in=batch).values_list(
+            "pk", "name", "user__username", "user__kind", "user__is_active"
+        )
+        rows = [
+            (pk, *pool.skills[pk].published(setting), *pool.skills[pk], *listing(username or name, kind, is_active))
+            for pk, name, username, kind, is_active in about
+        ]
+        insert(Rating, ["ledger_id", *RATING_COLUMNS], [(ledger.game, *row) for row in rows])
+
+
+def save_progress(ledger: Ledger, replay: Replay) -> None:
+    for batch in batches(replay.over_limit):
+        Result.objects.filter(pk__in=batch).update(over_limit=True)
+    calibration = replay.pool.calibration
+    ledger.calibration, ledger.tally = calibration.to_bytes(), msgspec.msgpack.encode(replay.tally)
+    ledger.setting_row, ledger.setting_column = calibration.published.row, calibration.published.column
+    ledger.save()
