@@ -18,12 +18,12 @@ from foundation.refusals import Refusal
 from games.catalogue import OFFERINGS
 from games.queries import match_state
 from games.rules.contract import Game
-from tournaments.entering import entries
+from tournaments.actions import creating
+from tournaments.actions.entering import entries
+from tournaments.director import starting
 from tournaments.log import Intent
 from tournaments.models import Status, Tournament
-from tournaments.planning import creating
-from tournaments.planning.plans import TournamentPlan
-from tournaments.running import starting
+from tournaments.policy.plans import TournamentPlan
 
 LINK_LASTS = timedelta(days=1)
 _SALT = "slowplay.demo"

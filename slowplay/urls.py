@@ -26,7 +26,7 @@ urlpatterns = [
     path("bots/", include("games.pages.bots_urls")),
     path("demo/<key>/", demo.sign_in, name="demo"),
     path("tournaments/", include("tournaments.pages.urls")),
-    path("organise/", include("tournaments.console.urls")),
+    path("organise/", include("tournaments.organiser.urls")),
     path("admin/", admin.site.urls),
     path("", home_page.home, name="home"),
     path("", include("games.pages.urls")),

@@ -12,10 +12,10 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from foundation.refusals import Refusal
 from games.play.rulings import MAX_REASON
-from tournaments import access
 from tournaments.locking import changing
 from tournaments.models import Act, ActKind, Tournament
 from tournaments.models.log import PRIVATE_KINDS
+from tournaments.policy import access
 
 MAX_KEY = 100
 COUNTS_ONCE_WITHIN = timedelta(minutes=5)

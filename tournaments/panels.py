@@ -14,10 +14,9 @@ from games.boards import presenter_of
 from games.models import Match
 from games.pages.listings import EVENT_NAMERS
 from games.queries.schemas import MatchState
-from tournaments.acts import rulings
+from tournaments.actions import calendars, rulings
 from tournaments.models import Entry, Fixture, Status
 from tournaments.pages import listing, wording
-from tournaments.reading import calendars
 
 ON_THE_HOME_PAGE, ON_A_PROFILE = 4, 10
 

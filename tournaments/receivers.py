@@ -14,9 +14,9 @@ from games import signals
 from notifications import outbox
 from notifications.models import QueuedNotice
 from tournaments import notices
+from tournaments.actions import calendars
 from tournaments.locking import DIRECTOR
 from tournaments.models import Entry, Invitation, Note, Round, RoundStatus, Status, Tournament
-from tournaments.reading import calendars
 
 
 @receiver(signals.results_changed)

@@ -3,14 +3,13 @@
 from datetime import datetime
 
 from foundation.jobs.registry import chore
+from tournaments.director import forecasts, sweep
 from tournaments.locking import DIRECTOR
-from tournaments.reading import forecasts
-from tournaments.running import director
 
 
 @chore(DIRECTOR, queue="chores", every=1)
 def direct(now: datetime) -> bool:
-    return director.direct_due(now)
+    return sweep.direct_due(now)
 
 
 @chore("tournaments.forecast", queue="bots", every=1)

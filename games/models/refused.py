@@ -5,7 +5,7 @@ from foundation.ids import LENGTH
 
 
 class RefusedMove(models.Model):
-    """For a bot's owner. It may show the bot's cards, so the admin does not register it; see games.play.refused_moves."""
+    """For a bot's owner. It may show the bot's cards, so the admin does not register it."""
 
     player = models.ForeignKey(User, models.CASCADE, related_name="+")
     match_id = models.CharField(max_length=LENGTH, blank=True)  # empty unless the bot has a seat there

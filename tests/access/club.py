@@ -30,7 +30,7 @@ from ratings.import_export import imports
 from ratings.models import Player, Result
 from tests.harness import events, play
 from tests.rules.playing import seed_for
-from tournaments.reading import calendars
+from tournaments.actions import calendars
 
 MARKUP = "<i id=x>\"'"
 CSRF_TOKEN = "c" * 32

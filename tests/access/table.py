@@ -6,7 +6,7 @@
 from collections import namedtuple
 
 from tests.access.club import ROLES
-from tournaments.console.acts import ACTS
+from tournaments.organiser.acts import ACTS
 
 Row = namedtuple("Row", "method path who body")
 

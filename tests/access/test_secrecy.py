@@ -34,7 +34,7 @@ from tests.access.club import undone
 from tests.access.table import rows_for
 from tests.harness.play import seen_by
 from tests.rules.playing import seed_for
-from tournaments.reading import calendars
+from tournaments.actions import calendars
 
 Worlds = namedtuple("Worlds", "real twin seeds players_pages")
 

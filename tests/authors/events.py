@@ -4,11 +4,11 @@ from django.utils import timezone
 
 from accounts.players import house_bots
 from tests.harness.play import staff
-from tournaments.entering import entries
+from tournaments.actions import creating
+from tournaments.actions.entering import entries
+from tournaments.director import starting
 from tournaments.log import Intent
-from tournaments.planning import creating
-from tournaments.planning.plans import TournamentPlan
-from tournaments.running import starting
+from tournaments.policy.plans import TournamentPlan
 
 
 def open_tournament(players=(), **settings):

@@ -5,8 +5,8 @@ from games.models import LiveMatch
 from tests.console.browsing import act_on, manage, open_page, signed_in
 from tests.harness.events import open_matches, running, seated_at
 from tests.harness.play import bot, person, staff, start
-from tournaments.console.acts import ACTS
 from tournaments.models import Tournament
+from tournaments.organiser.acts import ACTS
 
 pytestmark = pytest.mark.django_db
 

@@ -21,9 +21,9 @@ from tests.harness.events import (
     table_of,
 )
 from tests.harness.play import person, seen_by
-from tournaments import acts
-from tournaments.console.acts import ACTS
+from tournaments.actions import acts
 from tournaments.models import Table
+from tournaments.organiser.acts import ACTS
 
 pytestmark = pytest.mark.django_db
 

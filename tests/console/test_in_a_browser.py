@@ -7,7 +7,7 @@ from accounts.names import MAX_LENGTH
 from tests.harness.events import DAY, decide_round, intent, knockout, open_matches, running, scheduled, swiss
 from tests.harness.play import person
 from tests.harness.servers import wait_until
-from tournaments.entering import entries
+from tournaments.actions.entering import entries
 from tournaments.models import Tournament
 
 PHONE = {"viewport": {"width": 360, "height": 740}}

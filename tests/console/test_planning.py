@@ -9,9 +9,10 @@ from tests.console.browsing import act_on, manage, open_page
 from tests.harness.events import knockout, running, scheduled, swiss
 from tests.harness.play import person
 from tournaments import formats
-from tournaments.console import presets
 from tournaments.models import Tournament
-from tournaments.planning import outlook, plans
+from tournaments.organiser import presets
+from tournaments.policy import plans
+from tournaments.queries import outlook
 
 pytestmark = pytest.mark.django_db
 

@@ -4,7 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from tests.console.browsing import manage
 from tests.harness.events import scheduled
 from tests.harness.play import person
-from tournaments.console import roster
+from tournaments.organiser import roster
 
 pytestmark = pytest.mark.django_db
 

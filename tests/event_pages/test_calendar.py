@@ -7,10 +7,9 @@ from accounts.lifecycle.closing import close_account
 from tests.event_pages.reading import browser_of
 from tests.harness.events import DAY, intent, running, scheduled, swiss
 from tests.harness.play import person
-from tournaments import acts
-from tournaments.entering import entries
+from tournaments.actions import acts, calendars
+from tournaments.actions.entering import entries
 from tournaments.models import CalendarKey
-from tournaments.reading import calendars
 
 pytestmark = pytest.mark.django_db
 

@@ -11,7 +11,7 @@ from tests.accounts.visitors import sign_up, who
 from tests.event_pages.reading import at, browser_of, pages_of, read, send
 from tests.harness.events import DAY, decide_all, intent, knockout, running, scheduled, swiss
 from tests.harness.play import bot, person
-from tournaments.entering import entries
+from tournaments.actions.entering import entries
 from tournaments.pages import listing
 
 pytestmark = pytest.mark.django_db

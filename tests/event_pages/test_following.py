@@ -25,14 +25,14 @@ from tests.harness.events import (
     swiss,
 )
 from tests.harness.play import person, settle, staff
-from tournaments import acts, formats
-from tournaments.acts import rulings
-from tournaments.entering import entries
+from tournaments import formats
+from tournaments.actions import acts, creating, rulings
+from tournaments.actions.entering import entries
 from tournaments.formats.series import SPLITS
 from tournaments.models import Forecast, Table
 from tournaments.pages import bracket, wording
-from tournaments.planning import creating, plans
-from tournaments.reading import kept
+from tournaments.policy import plans
+from tournaments.queries import cache
 
 pytestmark = pytest.mark.django_db
 
@@ -292,7 +292,7 @@ def test_no_page_needs_more_queries_for_more_players():
 
 
 def test_a_large_tournaments_standings_may_lag_but_its_final_places_do_not(monkeypatch):
-    monkeypatch.setattr(kept, "LARGE", 1)
+    monkeypatch.setattr(cache, "LARGE", 1)
     tournament = running(swiss(2, 2), players=named("ana", "bob"))
     read(at(tournament, "standings"))
 

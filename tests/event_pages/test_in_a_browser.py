@@ -23,8 +23,8 @@ from tests.event_pages.reading import at
 from tests.harness.events import intent, knockout, open_matches, running, scheduled, swiss
 from tests.harness.play import person
 from tests.harness.servers import wait_until
-from tournaments import acts
-from tournaments.planning import creating, plans
+from tournaments.actions import acts, creating
+from tournaments.policy import plans
 
 
 def test_a_newcomer_signs_up_registers_and_plays_a_tournament_match_to_its_end(visit):

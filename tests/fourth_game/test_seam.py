@@ -13,9 +13,9 @@ from tests.console.browsing import open_page
 from tests.harness import events
 from tests.harness.play import Api, bot, person, play_out, seen_by, settle, start
 from tests.rules import test_contract
-from tournaments.entering import entries
+from tournaments.actions.entering import entries
+from tournaments.director import starting
 from tournaments.models import Tournament
-from tournaments.running import starting
 
 GAME, SEATS = "highcard", (2, 4, 9)
 CHECKS = {

@@ -12,14 +12,14 @@ from games.catalogue import rules_of
 from games.play import rulings
 from notifications.models import QueuedNotice
 from tests.harness.play import person
-from tournaments.entering import places
+from tournaments.actions import creating
+from tournaments.director import places, starting, sweep
 from tournaments.locking import changing
 from tournaments.log import Intent
 from tournaments.models import EntryStatus
-from tournaments.planning import creating
-from tournaments.planning.plans import TournamentPlan
-from tournaments.reading import snapshots, standings
-from tournaments.running import director, matches, starting
+from tournaments.policy.plans import TournamentPlan
+from tournaments.queries import snapshots, standings
+from tournaments.queries.open_matches import open_fixtures
 
 DAY = 86_400
 
@@ -64,7 +64,7 @@ def players_of(tournament):
 
 
 def open_matches(tournament):
-    fixtures = matches.open_fixtures(tournament).order_by("table__number", "number")
+    fixtures = open_fixtures(tournament).order_by("table__number", "number")
     return [fixture.match for fixture in fixtures.select_related("match")]
 
 
@@ -74,7 +74,7 @@ def seated_at(match):
 
 def direct(tournament, now=None):
     """Let the director do what is due, and bring this copy of the tournament up to date."""
-    while director.direct_due(now or timezone.now()):
+    while sweep.direct_due(now or timezone.now()):
         pass
     tournament.refresh_from_db()
 

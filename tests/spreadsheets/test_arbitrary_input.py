@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from foundation.spreadsheets import Unreadable
 from ratings.files import read_results
 from tests.spreadsheets.workbooks import saved, workbook
-from tournaments.entering.roster_file import read_roster
+from tournaments.actions.entering.roster_file import read_roster
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=250)
 HEADERS = ["", "name,email\n", "match,played_at,player,rank\n", "first name;last name;username\n", "sep="]

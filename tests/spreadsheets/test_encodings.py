@@ -3,7 +3,7 @@ import unicodedata
 import pytest
 
 from foundation.spreadsheets import Unreadable
-from tournaments.entering.roster_file import read_roster
+from tournaments.actions.entering.roster_file import read_roster
 
 THAI = ["สมชาย ใจดี", "นก", "เอ", "น้ำ", "ณัฐพล", "ไก่", "ศักดิ์สิทธิ์", "โอ๊ต", "แป้ง", "ฤดี", "ด.ช.ก้อง", "เบียร์"]
 VIETNAMESE = [

@@ -1,7 +1,7 @@
 import pytest
 
 from foundation.spreadsheets import Limits, Unreadable
-from tournaments.entering.roster_file import Player, read_roster
+from tournaments.actions.entering.roster_file import Player, read_roster
 
 BOTH = [("Ana Lee", "ana@example.org"), ("Ben Ng", "ben@example.org")]
 A, B = "ana@example.org", "ben@example.org"

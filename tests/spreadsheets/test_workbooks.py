@@ -6,7 +6,7 @@ import pytest
 from foundation.spreadsheets import Limits, Unreadable
 from ratings.files import PastMatch, read_results
 from tests.spreadsheets.workbooks import ods, saved, workbook, zipped
-from tournaments.entering.roster_file import Player, read_roster
+from tournaments.actions.entering.roster_file import Player, read_roster
 
 MATCH = PastMatch("1", datetime(2025, 1, 2, tzinfo=UTC), ("สมชาย", "Zoë"), (1, 2))
 

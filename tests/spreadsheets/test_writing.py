@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from foundation.spreadsheets import write_csv
 from foundation.spreadsheets.cells import guard, tidy
 from ratings.files import PastMatch, read_results, write_results
-from tournaments.entering.roster_file import read_roster
+from tournaments.actions.entering.roster_file import read_roster
 
 NAMES = ["=1+1", "+66", "-x", "@ana", "'=x", "'t Hart", "a;=b", "007", "1/2", 'A "B", C', "สมชาย", "Nguyễn", "Total"]
 

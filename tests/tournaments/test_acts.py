@@ -22,17 +22,18 @@ from tests.harness.events import (
     told,
 )
 from tests.harness.play import Api, bot, person, staff
-from tournaments import acts, notices
-from tournaments.entering import entries
-from tournaments.reading import replies
-from tournaments.running import starting
+from tournaments import notices
+from tournaments.actions import acts
+from tournaments.actions.entering import entries
+from tournaments.director import starting
+from tournaments.queries import schemas
 
 pytestmark = pytest.mark.django_db
 
 
 def seating(tournament):
     """Each round as (tables, byes) of names, as the organiser sees it."""
-    rounds = replies.round_states(tournament, list(replies.rounds_seen_by(tournament, tournament.organiser)))
+    rounds = schemas.round_states(tournament, list(schemas.rounds_seen_by(tournament, tournament.organiser)))
     return [([table.players for table in played.tables], played.byes) for played in rounds]
 
 

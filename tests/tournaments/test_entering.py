@@ -20,9 +20,10 @@ from tests.harness.events import (
     told,
 )
 from tests.harness.play import bot, person, staff
-from tournaments import acts, notices
-from tournaments.entering import entries, rosters
-from tournaments.running import starting
+from tournaments import notices
+from tournaments.actions import acts
+from tournaments.actions.entering import entries, rosters
+from tournaments.director import starting
 
 pytestmark = pytest.mark.django_db
 

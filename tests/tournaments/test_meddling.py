@@ -11,9 +11,8 @@ from games.models import Match, Seat
 from games.referee import resolving
 from tests.harness.events import DAY, direct, intent, knockout, open_matches, running, swiss
 from tests.harness.play import Api, person, staff
-from tournaments import acts
-from tournaments.acts import rulings
-from tournaments.entering import entries
+from tournaments.actions import acts, rulings
+from tournaments.actions.entering import entries
 
 pytestmark = pytest.mark.django_db
 

@@ -24,10 +24,11 @@ from tests.harness.events import (
     told,
 )
 from tests.harness.play import person
-from tournaments import acts, notices
-from tournaments.entering import entries
+from tournaments import notices
+from tournaments.actions import acts
+from tournaments.actions.entering import entries
+from tournaments.director import starting, sweep
 from tournaments.models import Tournament
-from tournaments.running import director, starting
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.postgres]
 
@@ -56,8 +57,8 @@ def test_the_scheduler_firing_twice_while_the_organiser_presses_start_seats_ever
     now = tournament.starts_at
 
     at_once(
-        lambda: director.direct(tournament.pk, now),
-        lambda: director.direct(tournament.pk, now),
+        lambda: sweep.direct(tournament.pk, now),
+        lambda: sweep.direct(tournament.pk, now),
         lambda: starting.start(own_copy(tournament), intent(tournament.organiser, now=now)),
     )
 
@@ -84,7 +85,7 @@ def test_two_last_moves_of_a_round_make_one_next_round():
                 if over := Match.objects.get(pk=match.pk).is_over:
                     both_unseen.wait(60)
             if over:
-                return director.direct_due(timezone.now())
+                return sweep.direct_due(timezone.now())
 
     at_once(*(lambda match=match: finish(match) for match in matches))
 
@@ -106,7 +107,7 @@ def test_a_result_that_commits_while_the_director_works_is_not_lost():
 
     def early_director():
         resolved.wait(60)
-        director.direct(tournament.pk, timezone.now())
+        sweep.direct(tournament.pk, timezone.now())
         directed.set()
 
     at_once(slow_referee, early_director)

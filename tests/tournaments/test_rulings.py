@@ -16,7 +16,7 @@ from tests.harness.events import (
     table_of,
 )
 from tests.harness.play import Api, bot, person, settle, staff, start
-from tournaments.acts import rulings
+from tournaments.actions import rulings
 
 pytestmark = pytest.mark.django_db
 

@@ -25,12 +25,12 @@ from tests.harness.events import (
     told,
 )
 from tests.harness.play import bot, person, play_out, settle, staff, start
-from tournaments import acts, notices
-from tournaments.acts import rulings
-from tournaments.entering import entries
+from tournaments import notices
+from tournaments.actions import acts, rulings
+from tournaments.actions.entering import entries
+from tournaments.director import forecasts, starting
 from tournaments.models import Forecast, Table, Tournament
-from tournaments.reading import forecasts, holdups, snapshots, standings
-from tournaments.running import starting
+from tournaments.queries import holdups, snapshots, standings, win_chances
 
 pytestmark = pytest.mark.django_db
 
@@ -252,7 +252,7 @@ def test_chances_follow_the_ratings_and_the_results(monkeypatch):
     for minutes in range(1, 70):
         forecasts.work(timezone.now() + timedelta(minutes=minutes))
 
-    chances = forecasts.chances_of(tournament)
+    chances = win_chances.chances_of(tournament)
     assert (chances[winner].cut, chances[loser].cut, chances[loser].win) == (1, 0, 0)
     assert chances[winner].win > 0.8
     assert sum(one.win for one in chances.values()) == pytest.approx(1)

@@ -25,11 +25,12 @@ from tests.harness.events import (
     told,
 )
 from tests.harness.play import person, settle
-from tournaments import acts, formats, notices
+from tournaments import formats, notices
+from tournaments.actions import acts, creating
+from tournaments.director import dealing
 from tournaments.models import Tournament
-from tournaments.planning import creating, outlook, plans, recurrence
-from tournaments.reading import holdups
-from tournaments.running import dealing
+from tournaments.policy import plans, recurrence
+from tournaments.queries import holdups, outlook
 
 pytestmark = pytest.mark.django_db
 

@@ -11,11 +11,11 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from foundation.http import json_api
-from tournaments import acts
+from tournaments.actions import acts
 from tournaments.api.requests import KEY, Reasoned, intent_of, managed
 from tournaments.log import Intent
 from tournaments.models import Act, Tournament
-from tournaments.reading import replies
+from tournaments.queries import schemas
 
 Body = TypeVar("Body", bound=Reasoned)
 Id = Annotated[int, Meta(ge=1, le=2**53)]
@@ -24,7 +24,7 @@ Id = Annotated[int, Meta(ge=1, le=2**53)]
 class ActDone(Struct):
     """`act` is its line of the log: the earlier one for a repeat, and null if there was nothing to change."""
 
-    act: replies.ActState | None
+    act: schemas.ActState | None
 
 
 class OnPlayer(Reasoned, kw_only=True):
@@ -92,7 +92,7 @@ def route(
         def post(self, request: Request, id: str) -> HttpResponse:
             tournament, body = managed(request, id), json_api.read_body(request, shape)
             act = do(tournament, intent_of(request, body.reason), body)
-            return json_api.json_response(ActDone(replies.act_state(act) if act else None))
+            return json_api.json_response(ActDone(schemas.act_state(act) if act else None))
 
     return path(f"tournaments/<str:id>/{name}/", ActView.as_view(), name=f"api-tournament-{name}")
 

@@ -12,11 +12,11 @@ from rest_framework.views import APIView
 from accounts.auth.bearer import caller, viewer
 from foundation.http import json_api
 from foundation.refusals import Refusal
+from tournaments.actions.entering import entries, rosters
 from tournaments.api.requests import DRY_RUN, KEY, Reasoned, found, intent_of, is_dry_run, managed
-from tournaments.entering import entries, rosters
 from tournaments.models import EntryStatus
-from tournaments.reading import replies
-from tournaments.reading.replies import EntryState
+from tournaments.queries import schemas
+from tournaments.queries.schemas import EntryState
 
 ROSTER_FORM = {"type": "object", "properties": {"file": {"type": "string", "format": "binary"}}, "required": ["file"]}
 
@@ -48,7 +48,7 @@ class EntriesView(APIView):
         listed = entries.entries_of(found(request, id), viewer(request))
         if status := json_api.read_query(request, EntriesQuery).status:
             listed = listed.filter(status=status)
-        return json_api.paged(request, listed, lambda page: [replies.entry_state(entry) for entry in page])
+        return json_api.paged(request, listed, lambda page: [schemas.entry_state(entry) for entry in page])
 
     @extend_schema(
         summary="Enter myself, or enter or invite a player",
@@ -60,7 +60,7 @@ class EntriesView(APIView):
         tournament, wanted = found(request, id), json_api.read_body(request, NewEntry)
         intent = intent_of(request, wanted.reason)
         entry, is_new = entries.enter(tournament, intent, wanted.player or "", invitation=wanted.invitation)
-        return json_api.json_response(replies.entry_state(entry), 201 if is_new else 200)
+        return json_api.json_response(schemas.entry_state(entry), 201 if is_new else 200)
 
 
 class EntryView(APIView):
@@ -75,7 +75,7 @@ class CheckInView(APIView):
     def post(self, request: Request, id: str) -> HttpResponse:
         tournament, wanted = found(request, id), json_api.read_body(request, WhoseEntry)
         entry = entries.check_in(tournament, intent_of(request, wanted.reason), wanted.player or "")
-        return json_api.json_response(replies.entry_state(entry))
+        return json_api.json_response(schemas.entry_state(entry))
 
 
 class RosterView(APIView):

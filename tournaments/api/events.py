@@ -13,14 +13,14 @@ from accounts import names
 from accounts.auth.bearer import caller, viewer
 from foundation.http import json_api
 from foundation.refusals import Refusal
-from tournaments import access
+from tournaments.actions import creating
 from tournaments.api.requests import KEY, Reasoned, found, intent_of, managed, tournament_response
+from tournaments.director import starting
 from tournaments.models import Status
-from tournaments.planning import creating, outlook, plans
-from tournaments.planning.plans import TournamentPlan
-from tournaments.reading import replies
-from tournaments.reading.replies import TournamentState, TournamentStatus
-from tournaments.running import starting
+from tournaments.policy import access, plans
+from tournaments.policy.plans import TournamentPlan
+from tournaments.queries import outlook, schemas
+from tournaments.queries.schemas import TournamentState, TournamentStatus
 
 
 class NewTournament(TournamentPlan, kw_only=True):
@@ -64,7 +64,7 @@ class TournamentsView(APIView):
             wanted |= {"entries__player__folded_name": names.fold(query.player), "entries__status": "entered"}
         listed = access.visible_to(viewer(request)).filter(**wanted).select_related("organiser")
         return json_api.paged(
-            request, listed.order_by("-starts_at", "pk"), lambda page: replies.tournament_states(page, viewer(request))
+            request, listed.order_by("-starts_at", "pk"), lambda page: schemas.tournament_states(page, viewer(request))
         )
 
     @extend_schema(

@@ -9,10 +9,10 @@ from rest_framework.request import Request
 
 from accounts.auth.bearer import caller, viewer
 from foundation.http import json_api
-from tournaments import access
 from tournaments.log import Intent
 from tournaments.models import Tournament
-from tournaments.reading import replies
+from tournaments.policy import access
+from tournaments.queries import schemas
 
 KEY = OpenApiParameter(
     "Idempotency-Key", str, OpenApiParameter.HEADER, description="Requests with the same key count once."
@@ -49,7 +49,7 @@ def managed(request: Request, tournament_id: str) -> Tournament:
 
 
 def tournament_response(request: Request, tournament: Tournament, status: int = 200) -> HttpResponse:
-    return json_api.json_response(replies.tournament_states([tournament], viewer(request))[0], status)
+    return json_api.json_response(schemas.tournament_states([tournament], viewer(request))[0], status)
 
 
 def csv_response(contents: bytes, file_name: str) -> HttpResponse:

@@ -14,7 +14,7 @@ from accounts.auth.bearer import viewer
 from foundation.http import json_api
 from tournaments import log
 from tournaments.api.requests import csv_response, found, managed
-from tournaments.reading import exports, holdups, replies, standings
+from tournaments.queries import exports, holdups, schemas, standings
 
 STAGE = OpenApiParameter("stage", int, description="One stage's table, counting from 1, instead of the tournament's.")
 CSV = {(200, "text/csv"): str}
@@ -31,24 +31,24 @@ def _stage(request: Request) -> int | None:
 
 class RoundsView(APIView):
     @extend_schema(
-        summary="Rounds so far", parameters=[json_api.PAGE_PARAMETER], responses=json_api.page_of(replies.RoundState)
+        summary="Rounds so far", parameters=[json_api.PAGE_PARAMETER], responses=json_api.page_of(schemas.RoundState)
     )
     def get(self, request: Request, id: str) -> HttpResponse:
         tournament = found(request, id)
-        rounds = replies.rounds_seen_by(tournament, viewer(request))
-        return json_api.paged(request, rounds, lambda page: replies.round_states(tournament, page))
+        rounds = schemas.rounds_seen_by(tournament, viewer(request))
+        return json_api.paged(request, rounds, lambda page: schemas.round_states(tournament, page))
 
 
 class StandingsView(APIView):
     @extend_schema(
         summary="Standings, best first",
         parameters=[STAGE, json_api.PAGE_PARAMETER],
-        responses=json_api.page_of(replies.StandingState),
+        responses=json_api.page_of(schemas.StandingState),
     )
     def get(self, request: Request, id: str) -> HttpResponse:
         tournament = found(request, id)
         rows = standings.standings_of(tournament, _stage(request))
-        return json_api.paged(request, rows, lambda page: replies.standing_states(tournament, page))
+        return json_api.paged(request, rows, lambda page: schemas.standing_states(tournament, page))
 
 
 class StandingsFileView(APIView):
@@ -81,11 +81,11 @@ class LogView(APIView):
     @extend_schema(
         summary="Who did what and why, newest first",
         parameters=[json_api.PAGE_PARAMETER],
-        responses=json_api.page_of(replies.ActState),
+        responses=json_api.page_of(schemas.ActState),
     )
     def get(self, request: Request, id: str) -> HttpResponse:
         acts = log.log_of(found(request, id), viewer(request))
-        return json_api.paged(request, acts, lambda page: [replies.act_state(act) for act in page])
+        return json_api.paged(request, acts, lambda page: [schemas.act_state(act) for act in page])
 
 
 class HoldupsView(APIView):

@@ -11,8 +11,8 @@ from foundation.http import json_api
 from foundation.refusals import Refusal
 from games.queries import match_state
 from games.queries.schemas import MatchState
-from tournaments.acts import rulings
-from tournaments.acts.consequences import Later, RulingEffects
+from tournaments.actions import rulings
+from tournaments.actions.ruling_effects import Later, RulingEffects
 from tournaments.api.requests import DRY_RUN, KEY, Reasoned, intent_of, is_dry_run
 
 

@@ -142,7 +142,7 @@ class Note(models.Model):
 
 
 class Forecast(Timed):
-    """Simulated chances, as `{entry id: [to win, to make the cut or null]}`. See tournaments.reading.forecasts."""
+    """Simulated chances, as `{entry id: [to win, to make the cut or null]}`. See tournaments.director.forecasts."""
 
     tournament = models.OneToOneField(Tournament, models.CASCADE, primary_key=True, related_name="forecast")
     chances = models.JSONField(default=dict)

@@ -20,6 +20,9 @@ class Rounds(models.QuerySet["Round"]):
     def draft(self) -> "Round | None":
         return self.filter(status=RoundStatus.DRAFT).first()
 
+    def latest_started(self) -> "Round | None":
+        return self.filter(status__in=[RoundStatus.RUNNING, RoundStatus.FINISHED]).last()
+
     def running(self) -> Self:
         return self.filter(status=RoundStatus.RUNNING)
 

@@ -8,11 +8,11 @@ from django.utils.translation import gettext as _
 
 from foundation.text.wording import listed, say
 from tournaments import formats
-from tournaments.access import Viewer
 from tournaments.models import RoundStatus, Tournament
 from tournaments.pages import people, wording
 from tournaments.pages.people import Who
-from tournaments.reading.standings import standings_of
+from tournaments.policy.access import Viewer
+from tournaments.queries.standings import standings_of
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from tournaments.access import Viewer
 from tournaments.formats import BracketTable, Slot, Stage
 from tournaments.models import RoundStatus, Table, Tournament
 from tournaments.pages import people, tables, wording
 from tournaments.pages.people import Who
 from tournaments.pages.tables import Sitter, TableCard
-from tournaments.reading.standings import bracket_of
+from tournaments.policy.access import Viewer
+from tournaments.queries.standings import bracket_of
 
 # events.css fills the boxes with the same measures.
 WIDTH, GUTTER, HEAD, ROW, BORDER, GAP, TITLE = 204, 52, 28, 28, 2, 14, 32

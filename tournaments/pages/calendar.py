@@ -9,7 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
-from tournaments.reading import calendars
+from tournaments.actions import calendars
 
 
 @never_cache

@@ -5,8 +5,8 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 from msgspec import json
 
-from tournaments import access
-from tournaments.reading import exports, replies, standings
+from tournaments.policy import access
+from tournaments.queries import exports, schemas, standings
 
 CONTENT_TYPES = {"csv": "text/csv; charset=utf-8", "json": "application/json"}
 
@@ -22,7 +22,7 @@ def download(request: HttpRequest, tournament_id: str, subject: str, kind: str) 
             content = exports.standings_csv(tournament, stages[chosen])
         case "standings", "json":
             content = json.encode(
-                replies.standing_states(tournament, standings.standings_of(tournament, stages[chosen]))
+                schemas.standing_states(tournament, standings.standings_of(tournament, stages[chosen]))
             )
         case "results", "csv":
             content = exports.results_csv(tournament)

@@ -13,10 +13,10 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from accounts.models import User
 from foundation.refusals import Refusal
-from tournaments import access
-from tournaments.entering import entries
+from tournaments.actions.entering import entries
 from tournaments.log import Intent
 from tournaments.models import HOLDING, EntryStatus, Tournament
+from tournaments.policy import access
 
 # Given the tournament, the intent and the player, it does the deed and says what came of it.
 Deed = Callable[[Tournament, Intent, User], str]

@@ -14,14 +14,13 @@ from accounts import names
 from accounts.auth.signup_policy import may_sign_up, welcome
 from accounts.models import User
 from games.clocks.deadlines import SHORTEST_TURN_WITH_REST
-from tournaments import access
-from tournaments.entering import admission
 from tournaments.log import log_of
 from tournaments.models import ActKind, EntryStatus, Forecast, Round, RoundStatus, Status, Table, Tournament
 from tournaments.pages import arithmetic, listing, own_part, people, tables, terms, wording
 from tournaments.pages.bracket import drawing_of
 from tournaments.pages.log import log_lines
 from tournaments.pages.standings import standings_sheet
+from tournaments.policy import access, admission
 
 STARTED = (RoundStatus.RUNNING, RoundStatus.FINISHED)
 LEADERS, NEWS, ENTRANTS_PER_PAGE, ACTS_PER_PAGE = 8, 3, 100, 50

@@ -19,10 +19,10 @@ from games.boards import presenter_of
 from games.boards.presenter import Presenter
 from games.catalogue import OFFERINGS
 from games.pages.game_list import shelf
-from tournaments.access import Viewer
-from tournaments.entering import admission
 from tournaments.models import Entry, EntryStatus, Fixture, Status, Tournament
 from tournaments.pages import wording
+from tournaments.policy import admission
+from tournaments.policy.access import Viewer
 
 PER_PAGE, PER_SECTION = 25, 6
 TITLES = {

@@ -11,12 +11,11 @@ from games.clocks import deadlines
 from games.models import Seat
 from games.models import Status as MatchStatus
 from games.queries.match_state import awaited_seats
-from tournaments.entering import admission, places
 from tournaments.models import HOLDING, Admits, Entry, EntryStatus, Round, RoundStatus, Status, Table, Tournament
 from tournaments.pages import tables
 from tournaments.pages.tables import TableCard
-from tournaments.reading.standings import bracket_of
-from tournaments.running import rounds
+from tournaments.policy import admission, capacity
+from tournaments.queries.standings import bracket_of
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ def part_of(tournament: Tournament, reader: User, now: datetime, invitation: str
     return Part(
         _footing(tournament, reader, entry, now),
         refusal.detail if refusal else "",
-        not places.room_in(tournament),
+        not capacity.room_in(tournament),
         _waits_behind(tournament, entry),
         _play(tournament, reader, entry) if entry and is_playing else Play(),
         [_footing(tournament, bot, held[bot.pk], now) for bot in bots if bot.pk in held],
@@ -96,7 +95,7 @@ def _waits_behind(tournament: Tournament, entry: Entry | None) -> int:
 
 
 def _play(tournament: Tournament, reader: User, entry: Entry) -> Play:
-    latest = rounds.latest_started(tournament)
+    latest = tournament.rounds.latest_started()
     if latest is None:
         return Play(remark=_("The first round is being drawn."))
     seats = Seat.objects.filter(player=reader, match__fixture__round=latest)

@@ -8,8 +8,8 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from accounts.models import Kind, User
-from tournaments.access import Viewer
 from tournaments.models import Entry
+from tournaments.policy.access import Viewer
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from django.core.paginator import Page, Paginator
 from django.template.defaultfilters import floatformat
 
 from tournaments import formats
-from tournaments.access import Viewer
 from tournaments.models import Entry, EntryStatus, Status, Tournament
 from tournaments.pages import people, wording
 from tournaments.pages.people import Who
-from tournaments.reading import forecasts, standings
+from tournaments.policy.access import Viewer
+from tournaments.queries import standings, win_chances
 
 PER_PAGE = 50
 
@@ -79,7 +79,7 @@ def standings_sheet(
 def _rows(
     tournament: Tournament, table: Sequence[formats.Standing], places: list[int], names: Sequence[str], viewer: Viewer
 ) -> list[Row]:
-    chances = forecasts.chances_of(tournament) if tournament.status == Status.RUNNING else {}
+    chances = win_chances.chances_of(tournament) if tournament.status == Status.RUNNING else {}
     whole = {name for name in names if all(table[at].tiebreaks.get(name, 0) % 1 == 0 for at in places)}
     rows = []
     for at, (row, entry) in zip(places, standings.with_entries([table[at] for at in places]), strict=False):

@@ -9,12 +9,12 @@ from django.utils.translation import gettext as _
 
 from foundation.text.wording import listed, say
 from tournaments import formats
-from tournaments.access import Viewer
 from tournaments.formats.series import finishes
 from tournaments.models import Fixture, Round, Table, Tournament
 from tournaments.pages import people, wording
 from tournaments.pages.people import Who
-from tournaments.reading import snapshots
+from tournaments.policy.access import Viewer
+from tournaments.queries import snapshots
 
 PER_PAGE = 48
 MOST_BYES = 100

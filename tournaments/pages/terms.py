@@ -13,7 +13,8 @@ from games.clocks import deadlines
 from tournaments.formats import Stage
 from tournaments.models import Admits, Tournament
 from tournaments.pages import wording
-from tournaments.planning import outlook, plans
+from tournaments.policy import plans
+from tournaments.queries import outlook
 
 KEPT_SECONDS = 3_600
 

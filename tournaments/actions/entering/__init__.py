@@ -1,0 +1,1 @@
+"""Entering, inviting, checking in and withdrawing, singly or by roster."""

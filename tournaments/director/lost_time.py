@@ -1,0 +1,51 @@
+"""Giving a tournament back the time that an outage took. The caller holds its lock."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import Max
+
+from games.models import LiveMatch
+from tournaments import log, notices
+from tournaments.director import round_limits
+from tournaments.models import ActKind, RoundStatus, Status, Tournament
+from tournaments.policy import plans
+
+
+def give_back(tournament: Tournament, lost: timedelta, now: datetime) -> None:
+    if tournament.status == Status.REGISTRATION:
+        _postpone_start(tournament, lost, now)
+    elif tournament.status == Status.RUNNING:
+        _lengthen_round(tournament, lost, now)
+
+
+def _postpone_start(tournament: Tournament, lost: timedelta, now: datetime) -> None:
+    """Check-in stays open for at least as long as it was out of reach. A start that is further off does not move."""
+    if (opens_at := tournament.check_in_opens_at) is None:
+        return
+    out_of_reach = min(now, tournament.starts_at) - max(now - lost, opens_at)
+    delay = now + out_of_reach - tournament.starts_at
+    if min(out_of_reach, delay) <= timedelta():
+        return
+    moved = plans.moved_to(plans.plan_of(tournament), tournament.starts_at + delay)
+    tournament.starts_at, tournament.opens_at, tournament.closes_at = moved.starts_at, moved.opens_at, moved.closes_at
+    round_limits.estimate_end(tournament)
+    act = log.record(tournament, ActKind.OUTAGE, now, details={"seconds": round(delay.total_seconds()), "start": True})
+    if delay > round_limits.WORTH_TELLING:
+        tournament.check_in_announced = False
+        notices.start_moved(tournament, act.pk, now)
+
+
+def _lengthen_round(tournament: Tournament, lost: timedelta, now: datetime) -> None:
+    """The matches have had the time back already; the round and `ends_by` follow them."""
+    for played in tournament.rounds.running():
+        limit = LiveMatch.objects.filter(match__fixture__round=played).aggregate(last=Max("ends_at"))["last"]
+        if played.ends_at and limit:
+            played.ends_at += timedelta(seconds=limit - played.ends_at.timestamp())
+            played.save(update_fields=["ends_at"])
+    for draft in tournament.rounds.filter(status=RoundStatus.DRAFT):
+        if draft.publishes_at:
+            draft.publishes_at += lost
+            draft.save(update_fields=["publishes_at"])
+    if tournament.ends_by:
+        act = log.record(tournament, ActKind.OUTAGE, now, details={"seconds": round(lost.total_seconds())})
+        round_limits.move_end(tournament, lost, act.pk, now, tell=lost > round_limits.WORTH_TELLING)

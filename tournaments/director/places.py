@@ -1,0 +1,67 @@
+"""Giving out a tournament's places, in bulk: to the field while there is room, then to the waiting list.
+
+The caller holds the tournament's lock and has checked who may ask.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from accounts.models import Kind, User
+from tournaments import notices
+from tournaments.director import forfeits, rounds, seeding
+from tournaments.models import Entry, EntryStatus, Status, Tournament
+from tournaments.policy import access, capacity
+
+
+def give(tournament: Tournament, players: Sequence[User], status: EntryStatus, now: datetime) -> list[Entry]:
+    """Make or renew these players' entries. Those to be entered for whom there is no room wait instead."""
+    access.check_not_over(tournament)
+    room = capacity.room_in(tournament) if status == EntryStatus.ENTERED else len(players)
+    entries = [
+        Entry(
+            tournament=tournament,
+            player=player,
+            status=status if position < room else EntryStatus.WAITING,
+            entered_at=now,
+            checked_in_at=now if player.kind == Kind.HOUSE and tournament.check_in else None,
+        )
+        for position, player in enumerate(players)
+    ]
+    entered = [entry for entry in entries if entry.status == EntryStatus.ENTERED]
+    if entered and tournament.status == Status.RUNNING:
+        seeding.seed_latecomers(tournament, entered, now)
+    Entry.objects.bulk_create(
+        entries,
+        batch_size=2000,
+        update_conflicts=True,
+        unique_fields=["tournament", "player"],
+        update_fields=["status", "entered_at", "checked_in_at", "seed", "rating", "deviation"],
+    )
+    if status == EntryStatus.INVITED:
+        notices.invited(tournament, players, now)
+    elif entered:
+        rounds.after_change(tournament, now)
+    return entries
+
+
+def promote(tournament: Tournament, now: datetime, *, only_checked_in: bool = False) -> None:
+    """Before the start, fill any room from the waiting list, longest wait first."""
+    if not tournament.is_coming:
+        return
+    waiting = tournament.entries.filter(status=EntryStatus.WAITING, player__is_active=True).select_related("player")
+    if only_checked_in:
+        waiting = waiting.exclude(checked_in_at=None)
+    if promoted := list(waiting[: capacity.room_in(tournament)]):
+        tournament.entries.filter(pk__in=[entry.pk for entry in promoted]).update(status=EntryStatus.ENTERED)
+        notices.promoted(tournament, [entry.player for entry in promoted], now)
+
+
+def take_away(tournament: Tournament, entry: Entry, status: EntryStatus, now: datetime) -> None:
+    """The player's open seats are forfeited, and before the start the place goes to whoever waits."""
+    held_a_place, entry.status = entry.status == EntryStatus.ENTERED, status
+    entry.save(update_fields=["status"])
+    if held_a_place:
+        forfeits.forfeit_seats(tournament, [entry.player], now)
+        promote(tournament, now)
+    if held_a_place or entry.seed:
+        rounds.after_change(tournament, now)

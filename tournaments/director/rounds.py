@@ -1,0 +1,133 @@
+"""One round after another: closing it, drawing the next, and finishing. The caller holds the tournament's lock."""
+
+from datetime import datetime
+
+import msgspec
+
+from foundation.db import sql
+from tournaments import formats, log, notices
+from tournaments.director import dealing, forecasts, forfeits, round_limits
+from tournaments.models import (
+    HOLDING,
+    ActKind,
+    Ending,
+    EntryStatus,
+    Round,
+    RoundStatus,
+    Status,
+    Table,
+    Tournament,
+)
+from tournaments.queries import open_matches, snapshots
+from tournaments.queries.snapshots import Snapshot
+
+
+def advance(tournament: Tournament, now: datetime, *, held_up: bool = False) -> None:
+    """Close the round if its tables are over, and go on to the next or to the end. Calling it again does nothing."""
+    if tournament.status != Status.RUNNING:
+        return
+    forecasts.ask(tournament, now)
+    if open_matches.open_fixtures(tournament).exists():
+        return
+    tournament.rounds.running().update(status=RoundStatus.FINISHED, finished_at=now)
+    if tournament.paused_at:
+        return
+    if draft := tournament.rounds.draft():
+        if draft.publishes_at and draft.publishes_at <= now:
+            log.record(tournament, ActKind.PUBLISH, now, details=draft.position)
+            publish(tournament, now, held_up=held_up)
+        return
+    drop_closed_accounts(tournament, now)
+    snapshot = snapshots.load(tournament)
+    if (drawn := _draw(snapshot, now)) and not tournament.review_rounds:
+        dealing.deal(snapshot, *drawn, now, held_up)
+    elif drawn:
+        notices.draft_ready(tournament, drawn[0], now)
+
+
+def publish(tournament: Tournament, now: datetime, *, held_up: bool) -> None:
+    """Start the draft."""
+    if drop_closed_accounts(tournament, now):
+        redraw_draft(tournament, now)
+    snapshot = snapshots.load(tournament)
+    if snapshot.draft:
+        dealing.deal(snapshot, snapshot.draft, snapshot.tables[snapshot.draft.pk], now, held_up)
+
+
+def redraw_draft(tournament: Tournament, now: datetime) -> None:
+    """After a change to the field or the standings, a draft is drawn afresh. Its swaps are lost; the log says so."""
+    draft = tournament.rounds.draft()
+    if draft is None:
+        return
+    log.record(tournament, ActKind.REDRAW, now, details=draft.position)
+    draft.delete()
+    drop_closed_accounts(tournament, now)
+    if (drawn := _draw(snapshots.load(tournament), now)) and draft.publishes_at:
+        Round.objects.filter(pk=drawn[0].pk).update(publishes_at=draft.publishes_at)
+
+
+def drop_closed_accounts(tournament: Tournament, now: datetime) -> bool:
+    """Closed and banned accounts count as withdrawn. Says whether there were any."""
+    staying = [*HOLDING, EntryStatus.INVITED]
+    closed = list(tournament.entries.filter(status__in=staying, player__is_active=False).select_related("player"))
+    if closed:
+        tournament.entries.filter(pk__in=[entry.pk for entry in closed]).update(status=EntryStatus.WITHDRAWN)
+        forfeits.forfeit_seats(tournament, [entry.player for entry in closed], now)
+    return any(entry.status == EntryStatus.ENTERED for entry in closed)
+
+
+def after_change(tournament: Tournament, now: datetime, *, held_up: bool = False) -> None:
+    """Bring all that rests on the field and the standings in line with them."""
+    if tournament.is_coming:
+        round_limits.estimate_end(tournament)
+    elif tournament.status == Status.FINISHED:
+        _give_places(snapshots.load(tournament))
+    else:
+        redraw_draft(tournament, now)
+        advance(tournament, now, held_up=held_up)
+
+
+def _draw(snapshot: Snapshot, now: datetime) -> tuple[Round, list[Table]] | None:
+    """Store the next round as a draft, or finish the tournament if there is none."""
+    tournament, drawn = snapshot.tournament, formats.next_round(snapshot.event)
+    if isinstance(drawn, formats.Over):
+        _finish(snapshot, Ending.COMPLETED if drawn.reason == "completed" else Ending.TOO_FEW_LEFT, now)
+        return None
+    reviewed = tournament.review_rounds
+    draft = tournament.rounds.create(
+        stage=drawn.stage,
+        number=drawn.number,
+        field=drawn.field,
+        absent=drawn.absent,
+        byes=[[bye.player, bye.slot] for bye in drawn.byes],
+        drawn_at=now,
+        publishes_at=round_limits.review_end(tournament, snapshot.event, drawn.stage, now) if reviewed else None,
+    )
+    tables = [_table(snapshot, draft, number, table) for number, table in enumerate(drawn.tables, 1)]
+    return draft, Table.objects.bulk_create(tables, batch_size=1000)
+
+
+def _table(snapshot: Snapshot, draft: Round, number: int, table: formats.Table) -> Table:
+    return Table(
+        round=draft,
+        number=number,
+        slot=table.slot,
+        entries=list(table.players),
+        players=[snapshot.entries[entry_id].player_id for entry_id in table.players],
+        advance=table.advance,
+        reasons=msgspec.to_builtins(table.reasons),
+    )
+
+
+def _finish(snapshot: Snapshot, ending: Ending, now: datetime) -> None:
+    tournament = snapshot.tournament
+    tournament.status, tournament.ending, tournament.finished_at = Status.FINISHED, ending, now
+    tournament.paused_at = None
+    tournament.invitations.all().delete()  # strangers' addresses are kept no longer than needed
+    _give_places(snapshot)
+    notices.finished(tournament, now)
+
+
+def _give_places(snapshot: Snapshot) -> None:
+    places = [{"id": row.player, "place": row.rank} for row in formats.standings(snapshot.event)]
+    sql.update("tournaments_entry", places)

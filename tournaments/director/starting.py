@@ -1,0 +1,88 @@
+"""Starting a tournament, on time or at the organiser's word, exactly once."""
+
+from datetime import datetime
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from accounts.models import Kind
+from accounts.players import house_bots
+from foundation.ids import new_id
+from foundation.refusals import Refusal
+from games.catalogue import rules_of
+from tournaments import log, notices
+from tournaments.director import editions, places, round_limits, rounds, seeding
+from tournaments.log import Intent
+from tournaments.models import Act, ActKind, Ending, EntryStatus, Status, Tournament
+from tournaments.policy import access, admission
+
+
+class TooFewPlayers(Refusal):
+    def __init__(self, players: int, needed: int) -> None:
+        detail = _("The tournament needs %(needed)d players to start, and has %(players)d.")
+        super().__init__(409, "too_few_players", detail % {"needed": needed, "players": players})
+
+
+def start(tournament: Tournament, intent: Intent) -> Act | None:
+    """Start now rather than at `starts_at`, and deal round 1. With too few players it refuses and changes nothing."""
+
+    def deed(act: Act) -> bool:
+        if tournament.status == Status.CANCELLED:
+            access.check_not_over(tournament)
+        if not tournament.is_coming:
+            return False
+        _begin(tournament, intent.now)
+        return True
+
+    return log.perform(tournament, intent, ActKind.START, deed)
+
+
+def start_on_time(tournament: Tournament, now: datetime) -> None:
+    """Or cancel it if too few came. The caller holds its lock."""
+    try:
+        with transaction.atomic():
+            log.record(tournament, ActKind.START, now)
+            _begin(tournament, now)
+    except TooFewPlayers:
+        log.record(tournament, ActKind.CANCEL, now, details={"ending": Ending.TOO_FEW_CAME})
+        call_off(tournament, Ending.TOO_FEW_CAME, "", now)
+
+
+def call_off(tournament: Tournament, ending: Ending, note: str, now: datetime) -> None:
+    tournament.status, tournament.ending, tournament.ending_note = Status.CANCELLED, ending, note
+    tournament.finished_at, tournament.paused_at = now, None
+    tournament.invitations.all().delete()
+    notices.cancelled(tournament, now)
+    editions.schedule_next(tournament, now)
+
+
+def _begin(tournament: Tournament, now: datetime) -> None:
+    _settle_field(tournament, now)
+    entries = list(tournament.entries.entered())
+    if len(entries) < (needed := max(tournament.min_players, rules_of(tournament.game).min_seats)):
+        raise TooFewPlayers(len(entries), needed)
+    tournament.status, tournament.private = Status.RUNNING, False
+    tournament.started_at, tournament.draw_seed = now, new_id()
+    tournament.save()
+    tournament.entries.exclude(status=EntryStatus.ENTERED).update(seed=None)
+    seeding.freeze_ratings(tournament, entries, now)
+    seeding.store(seeding.in_seed_order(tournament, entries))
+    round_limits.promise_end(tournament, len(entries), now)
+    rounds.advance(tournament, now)
+    editions.schedule_next(tournament, now)
+
+
+def _settle_field(tournament: Tournament, now: datetime) -> None:
+    rounds.drop_closed_accounts(tournament, now)
+    entered = tournament.entries.entered()
+    # Nobody is dropped for missing a check-in that never opened, as after an early start.
+    checked = admission.is_checking_in(tournament, now) and tournament.check_in_announced
+    if checked:
+        missing = entered.filter(checked_in_at=None).exclude(player__kind=Kind.HOUSE)
+        notices.missed_check_in(tournament, [entry.player for entry in missing.select_related("player")], now)
+        missing.update(status=EntryStatus.MISSED)
+    places.promote(tournament, now, only_checked_in=checked)
+    count = entered.count()
+    if count and (wanted := (tournament.fill_to or 0) - count) > 0:
+        taken = set(tournament.entries.values_list("player", flat=True))
+        places.give(tournament, house_bots(tournament.fill_level, wanted, besides=taken), EntryStatus.ENTERED, now)

@@ -1,1 +1,0 @@
-"""Who plays: admission, the waiting list, check-in, withdrawal and rosters."""

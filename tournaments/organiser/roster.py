@@ -1,0 +1,112 @@
+"""Importing a roster: a file or pasted lines, a preview, then the organiser's word."""
+
+import base64
+import zlib
+from collections import Counter
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core import signing
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from foundation.refusals import Refusal
+from tournaments.actions.entering import roster_file, rosters
+from tournaments.models import Tournament
+from tournaments.organiser.fields import KeyedForm
+from tournaments.organiser.permissions import for_its_manager, user_of
+
+MOST_SHOWN = 500
+MOST_CARRIED = 2_000_000  # characters in a hidden field, within what Django reads of a form
+SALT = "organiser.roster"
+OUTCOMES = {
+    "entered": (_("Entered"), "success"),
+    "waiting": (_("On the waiting list"), "warning"),
+    "invited": (_("Invited"), "success"),
+    "mailed": (_("Invited by email"), "info"),
+    "already": (_("Already listed"), ""),
+}
+
+
+class RosterForm(KeyedForm):
+    file = forms.FileField(
+        label=_("A file"),
+        help_text=_("CSV or Excel, as your spreadsheet or sign-up form saved it, up to 5 MB."),
+        required=False,
+    )
+    lines = forms.CharField(
+        label=_("Or paste one player a line"),
+        help_text=_("A name on this site, an email address, or both."),
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 8, "autocapitalize": "none"}),
+    )
+    # A browser cannot send a chosen file again, so the preview's page carries it.
+    carried = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def source(self) -> bytes | str:
+        file, lines, carried = (self.cleaned_data[name] for name in ("file", "lines", "carried"))
+        if file and lines.strip():
+            raise Refusal(422, "two_rosters", gettext("Give either a file or pasted lines, not both."))
+        if file:
+            return bytes(file.read(roster_file.LIMITS.size + 1))
+        if carried:
+            return _unpacked(carried)
+        if not lines.strip():
+            raise Refusal(422, "no_roster", gettext("Choose a file, or paste some lines."))
+        return str(lines)
+
+
+@for_its_manager
+def import_roster(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    form = RosterForm(request.POST, request.FILES) if request.method == "POST" else RosterForm()
+    context: dict[str, Any] = {"tournament": tournament, "form": form}
+    try:
+        if form.is_valid() and "confirm" in request.POST:
+            report = rosters.enter(tournament, form.intent(user_of(request)), form.source())
+            counts = " · ".join(f"{label}: {count}" for label, count in _counts(report))
+            imported = gettext("The roster is imported.")
+            messages.success(request, f"{imported} {counts}")
+            return redirect("organiser:entrants", tournament.pk)
+        if form.is_valid():
+            source = form.source()
+            context["preview"] = _preview(rosters.preview(tournament, user_of(request), source), source)
+    except Refusal as refusal:
+        form.show_refusal(refusal)
+    return render(request, "organiser/roster.html", context, status=form.reply_status)
+
+
+def _counts(report: rosters.RosterReport) -> list[tuple[Any, int]]:
+    counts: Counter[str] = Counter(row.outcome for row in report.players)
+    return [(label, counts[outcome]) for outcome, (label, _tone) in OUTCOMES.items() if counts[outcome]]
+
+
+def _preview(report: rosters.RosterReport, source: bytes | str) -> dict[str, Any]:
+    taken = [row for row in report.players if row.outcome in OUTCOMES]
+    left_out = {(row.line, row.detail) for row in report.players if row.detail}
+    problems = sorted(left_out.union((problem.line, problem.detail) for problem in report.problems))
+    carried = _packed(source) if isinstance(source, bytes) else ""
+    return {
+        "counts": _counts(report),
+        "rows": [(row, *OUTCOMES[row.outcome]) for row in taken[:MOST_SHOWN]],
+        "more_rows": max(0, len(taken) - MOST_SHOWN),
+        "problems": problems[:MOST_SHOWN],
+        "problem_count": len(problems),
+        "new": sum(row.outcome != "already" for row in taken),
+        "lines": source if isinstance(source, str) else "",
+        "carried": carried if len(carried) <= MOST_CARRIED else "",
+    }
+
+
+def _packed(content: bytes) -> str:
+    return signing.Signer(salt=SALT).sign(base64.urlsafe_b64encode(zlib.compress(content)).decode())
+
+
+def _unpacked(carried: str) -> bytes:
+    try:
+        return zlib.decompress(base64.urlsafe_b64decode(signing.Signer(salt=SALT).unsign(carried)))
+    except signing.BadSignature:
+        raise Refusal(422, "no_roster", gettext("The file did not arrive whole. Choose it again.")) from None

@@ -1,0 +1,95 @@
+"""Ruling on, correcting or voiding a match. Nothing is confirmed that has not been previewed."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from foundation.refusals import Refusal
+from games.models import Match
+from games.queries.match_state import match_with_id
+from tournaments.actions import rulings
+from tournaments.actions.ruling_effects import RulingEffects
+from tournaments.models import Act, Fixture
+from tournaments.organiser.fields import KeyedForm, reason_field
+from tournaments.organiser.matches import match_name
+from tournaments.organiser.permissions import user_of
+
+
+class RulingForm(KeyedForm):
+    verdict = forms.ChoiceField(
+        label=_("Ruling"),
+        choices=[("rank", _("Set the places")), ("void", _("Void the match"))],
+        initial="rank",
+        widget=forms.RadioSelect,
+    )
+    reason = reason_field()
+    later = forms.ChoiceField(choices=[("keep", "keep"), ("redraw", "redraw")], required=False)
+    previewed = forms.CharField(required=False)
+
+    def __init__(self, match: Match, data: Any) -> None:
+        super().__init__(data)
+        self.seats = list(match.seats.select_related("player"))
+        choices = [("", "–"), *((place, place) for place in range(1, len(self.seats) + 1))]
+        for seat in self.seats:
+            self.fields[f"place{seat.number}"] = forms.TypedChoiceField(
+                label=str(seat.player), choices=choices, coerce=int, initial=seat.rank, required=False
+            )
+
+    @property
+    def rows(self) -> list[tuple[Any, forms.BoundField]]:
+        return [(seat, self[f"place{seat.number}"]) for seat in self.seats]
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("verdict") == "rank" and not all(self.ranks or ()):
+            self.add_error("verdict", gettext("Give every player a place. Players may share one."))
+
+    @property
+    def ranks(self) -> list[Any] | None:
+        if self.cleaned_data.get("verdict") == "void":
+            return None
+        return [self.cleaned_data.get(f"place{seat.number}") for seat in self.seats]
+
+
+@login_required
+def rule(request: HttpRequest, match_id: str) -> HttpResponse:
+    user, match = user_of(request), match_with_id(match_id)
+    fixture = rulings.check_may_rule(user, match)
+    form = RulingForm(match, request.POST if request.method == "POST" else None)
+    context: dict[str, Any] = {"match": match, "fixture": fixture, "form": form}
+    if fixture:
+        context["match_name"] = match_name(fixture.round.tournament.stage_settings[fixture.round.stage], fixture)
+    if form.is_valid():
+        try:
+            effects = rulings.preview(match_id, user, form.ranks)
+            context |= {"effects": effects, "previewed": _summary(form, effects)}
+            if "confirm" in request.POST:
+                _confirm(form, user, match, effects)
+                messages.success(request, gettext("The ruling stands."))
+                return _onwards(match, fixture)
+        except Refusal as refusal:
+            form.show_refusal(refusal)
+    return render(request, "organiser/ruling.html", context, status=form.reply_status)
+
+
+def _summary(form: RulingForm, effects: RulingEffects) -> str:
+    """What the organiser agrees to: these places, at the risk of so many later matches."""
+    return f"{form.ranks}/{effects.redraw_voids}"
+
+
+def _confirm(form: RulingForm, user: User, match: Match, effects: RulingEffects) -> None:
+    intent = form.intent(user)
+    sent_before = bool(intent.key) and Act.objects.filter(match=match, key=intent.key).exists()
+    if form.cleaned_data["previewed"] != _summary(form, effects) and not sent_before:
+        raise Refusal(409, "not_previewed", gettext("The preview has changed. Look it over, then confirm again."))
+    rulings.rule(match.pk, intent, form.ranks, form.cleaned_data["later"] or None)
+
+
+def _onwards(match: Match, fixture: Fixture | None) -> HttpResponse:
+    return redirect("organiser:event", fixture.round.tournament_id) if fixture else redirect(match)

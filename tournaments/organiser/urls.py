@@ -1,0 +1,20 @@
+"""The organiser's routes, under `/organise/`."""
+
+from django.urls import path
+
+from tournaments.organiser import acting, entrants, index, matches, overview, planning, roster, ruling
+
+app_name = "organiser"
+urlpatterns = [
+    path("", index.index, name="index"),
+    path("new/", planning.create, name="create"),
+    path("matches/<match_id>/", ruling.rule, name="ruling"),
+    path("<tournament_id>/", overview.event, name="event"),
+    path("<tournament_id>/settings/", planning.edit, name="settings"),
+    path("<tournament_id>/entrants/", entrants.entrants, name="entrants"),
+    path("<tournament_id>/roster/", roster.import_roster, name="roster"),
+    path("<tournament_id>/draft/", acting.draft, name="draft"),
+    path("<tournament_id>/matches/", matches.matches, name="matches"),
+    path("<tournament_id>/log/", overview.history, name="log"),
+    path("<tournament_id>/<slug:name>/", acting.act, name="act"),
+]

@@ -1,0 +1,137 @@
+"""Whether a player may enter a tournament now, and on what footing. Nothing here writes."""
+
+from datetime import datetime
+
+from allauth.account.models import EmailAddress
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from accounts.models import Kind, User
+from foundation.refusals import Refusal
+from ratings.queries.current import current_ratings
+from tournaments.models import HOLDING, Admits, Entry, EntryStatus, Invitation, Status, Tournament
+from tournaments.policy import access, capacity
+
+
+class TakesNoMore(Refusal):
+    def __init__(self) -> None:
+        super().__init__(409, "registration_closed", _("This tournament has started and takes no more players."))
+
+
+def obstacle(tournament: Tournament, by: User, player: User, now: datetime, code: str = "") -> Refusal | None:
+    """Why `entries.enter` would refuse, for a page to say instead of offering a button."""
+    entry = tournament.entries.filter(player=player).first()
+    if entry and entry.status in HOLDING:
+        return None
+    try:
+        status_for(tournament, by, player, now, entry, invited=invitation_for(tournament, player, code) is not None)
+    except Refusal as refusal:
+        return refusal
+    return None
+
+
+def invitation_for(tournament: Tournament, player: User, code: str) -> Invitation | None:
+    confirmed = EmailAddress.objects.filter(user=player, verified=True).values("email")
+    unused = tournament.invitations.filter(used_by=None)
+    return unused.filter(Q(code=code if code.isprintable() else "") | Q(email__in=confirmed)).first()
+
+
+def invited_address(tournament: Tournament, code: str) -> str:
+    """Where an invitation that can still be used was mailed; empty if there is none."""
+    if tournament.is_over or not code.isprintable():
+        return ""
+    return tournament.invitations.filter(used_by=None, code=code).values_list("email", flat=True).first() or ""
+
+
+def status_for(
+    tournament: Tournament, by: User, player: User, now: datetime, entry: Entry | None, *, invited: bool
+) -> EntryStatus:
+    """What entering would make of the player, room permitting. An invitation waives the opening times and bounds."""
+    access.check_not_over(tournament)
+    if entry and entry.status in (EntryStatus.DISQUALIFIED, EntryStatus.REPLACED):
+        detail = _("%(name)s was disqualified or replaced, and cannot enter again.")
+        raise Refusal(409, "barred", detail % {"name": player.username})
+    if entry and entry.seed and not tournament.is_coming:
+        _check_return(tournament, by, player, entry)
+        return EntryStatus.ENTERED
+    if not by.is_superuser:
+        check_kind(tournament, player)
+    if not access.needs_no_asking(by, player):
+        return EntryStatus.INVITED
+    invited = invited or access.may_manage(by, tournament) or bool(entry and entry.status == EntryStatus.INVITED)
+    if not invited:
+        _check_open(tournament, now, known=entry is not None)
+        _check_rating(tournament, player, now)
+    return _newcomers_status(tournament, by, invited)
+
+
+def takes_players(tournament: Tournament) -> bool:
+    """Until the start, or with late entry while the first stage has a round left that could seat a newcomer."""
+    if tournament.status != Status.RUNNING or not tournament.late_entry:
+        return tournament.is_coming
+    first, latest = tournament.stage_settings[0], tournament.rounds.latest_started()
+    return latest is None or (latest.stage == 0 and latest.number != first.rounds)
+
+
+def check_kind(tournament: Tournament, player: User) -> None:
+    if tournament.admits == Admits.PEOPLE and player.kind != Kind.PERSON:
+        raise Refusal(403, "people_only", _("This tournament is for people only."))
+    if tournament.admits == Admits.BOTS and player.kind == Kind.PERSON:
+        raise Refusal(403, "bots_only", _("This tournament is for bots only."))
+
+
+def is_checking_in(tournament: Tournament, now: datetime) -> bool:
+    opens_at = tournament.check_in_opens_at
+    return tournament.status == Status.REGISTRATION and opens_at is not None and opens_at <= now
+
+
+def check_check_in(tournament: Tournament, now: datetime) -> None:
+    if not tournament.check_in:
+        raise Refusal(409, "no_check_in", _("This tournament asks for no check-in."))
+    if not tournament.is_coming:
+        raise Refusal(409, "check_in_closed", _("Check-in has closed."))
+    if not is_checking_in(tournament, now):
+        detail = _("Check-in has not opened yet.")
+        raise Refusal(409, "check_in_not_open", detail, opens_at=tournament.check_in_opens_at)
+
+
+def _check_open(tournament: Tournament, now: datetime, *, known: bool) -> None:
+    if tournament.status == Status.DRAFT or (tournament.is_coming and now < (tournament.opens_at or now)):
+        raise Refusal(409, "registration_not_open", _("Entries have not opened yet."), opens_at=tournament.opens_at)
+    if tournament.is_coming and tournament.closes_at and tournament.closes_at <= now:
+        raise Refusal(409, "registration_closed", _("Entries have closed."))
+    if tournament.invitation_only and not known:
+        raise Refusal(403, "invitation_only", _("This tournament is by invitation only."))
+
+
+def _check_rating(tournament: Tournament, player: User, now: datetime) -> None:
+    least, most = tournament.min_rating, tournament.max_rating
+    if least is None and most is None:
+        return
+    rating = round(current_ratings(tournament.game, [player.pk], now)[player.pk].rating)
+    if least is not None and rating < least:
+        detail = _("A rating of %(rating)d is below this tournament's lowest, %(bound)d.")
+        raise Refusal(403, "rating_out_of_bounds", detail % {"rating": rating, "bound": least})
+    if most is not None and rating > most:
+        detail = _("A rating of %(rating)d is above this tournament's highest, %(bound)d.")
+        raise Refusal(403, "rating_out_of_bounds", detail % {"rating": rating, "bound": most})
+
+
+def _newcomers_status(tournament: Tournament, by: User, invited: bool) -> EntryStatus:
+    if takes_players(tournament):
+        return EntryStatus.ENTERED
+    if invited and not access.may_manage(by, tournament):
+        return EntryStatus.WAITING  # as a reserve, whom the organiser may bring in as a substitute
+    raise TakesNoMore
+
+
+def _check_return(tournament: Tournament, by: User, player: User, entry: Entry) -> None:
+    if not access.needs_no_asking(by, player):
+        raise Refusal(403, "not_accepted", _("A player who withdrew must come back by their own choice."))
+    latest = tournament.rounds.latest_started()
+    if latest is not None:
+        knocked_out = tournament.stage_settings[latest.stage].is_bracket and entry.pk in latest.absent
+        if knocked_out or (latest.stage > 0 and entry.pk not in latest.field):
+            raise Refusal(409, "too_late", _("The tournament has gone on too far for a return."))
+    if not capacity.room_in(tournament):
+        raise Refusal(409, "full", _("The tournament is full."))

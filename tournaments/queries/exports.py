@@ -1,0 +1,66 @@
+"""Standings and results as files, in which no name can run as a formula."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+from django.db.models import QuerySet
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from foundation.spreadsheets import write_csv
+from games.models import Seat
+from games.models import Status as MatchStatus
+from tournaments.models import Tournament
+from tournaments.queries import standings
+
+
+class SeatResult(Struct):
+    """One seat of one finished match. `match`, `played_at`, `player` and `rank` are what `slowplay rate` reads."""
+
+    stage: int
+    round: int
+    table: int
+    match: str
+    played_at: datetime
+    seat: int
+    player: str
+    rank: int
+    score: int
+    forfeit: str
+
+
+_ROUND = "match__fixture__round"
+_ORDER = (f"{_ROUND}__stage", f"{_ROUND}__number", "match__fixture__table__number")
+_COLUMNS = (*_ORDER, "match", "match__finished_at", "number", "player__username", "rank", "score", "forfeit")
+
+
+def result_rows(tournament: Tournament) -> QuerySet[Any, Any]:
+    """In the order played, after rulings. Void matches are left out."""
+    seats = Seat.objects.filter(**{f"{_ROUND}__tournament": tournament}, match__status=MatchStatus.FINISHED)
+    return seats.order_by(*_ORDER, "match__fixture__number", "match", "number").values_list(*_COLUMNS)
+
+
+def as_results(rows: Sequence[Any]) -> list[SeatResult]:
+    return [SeatResult(stage + 1, *rest) for stage, *rest in rows]
+
+
+def results_csv(tournament: Tournament) -> bytes:
+    return write_csv(SeatResult.__struct_fields__, map(astuple, as_results(list(result_rows(tournament)))))
+
+
+def standings_csv(tournament: Tournament, stage: int | None = None) -> bytes:
+    rows = standings.with_entries(standings.standings_of(tournament, stage))
+    tiebreaks = list(dict.fromkeys(name for row, _ in rows for name in row.tiebreaks))
+    lines = (
+        [
+            row.rank,
+            entry.player.username,
+            round(row.points, 4),
+            *(round(row.tiebreaks[name], 4) if name in row.tiebreaks else None for name in tiebreaks),
+            None if row.stage is None else row.stage + 1,
+            entry.status,
+        ]
+        for row, entry in rows
+    )
+    return write_csv(["rank", "player", "points", *tiebreaks, "stage", "status"], lines)
