@@ -42,7 +42,7 @@ def probes() -> dict[str, Callable[[], object]]:
     from django.test import Client
     from django.utils import timezone
 
-    from foundation.jobs.registry import CHORES
+    from foundation.jobs.registry import JOBS
     from tests.harness import play
 
     me, rival = play.person(), play.person()
@@ -61,7 +61,7 @@ def probes() -> dict[str, Callable[[], object]]:
     return {
         "inbox": lambda: api.get("turns/"),
         "move, stored and resolved": lambda: play.move(*next(moves)),
-        "every sweep": lambda: [chore.work(timezone.now()) for chore in CHORES.values()],
+        "every sweep": lambda: [job.work(timezone.now()) for job in JOBS.values()],
         **{path: page(path) for path in ("/", "/turns/", "/play/", "/tournaments/", "/ratings/")},
         "a board": page(matches[0].get_absolute_url()),
         "a profile": page(f"/players/{me.username}/"),

@@ -17,7 +17,7 @@ from games.bots.sight import Sight
 from games.bots.wriggle import expert as wriggle
 from games.catalogue import OFFERINGS
 from games.rules.chance import SeededChance
-from games.rules.table import Table, witnessed
+from games.rules.position import Position, witnessed
 
 SEATS, SECONDS = 4, 1.5
 RANDOM = Random(0)
@@ -41,7 +41,7 @@ def rate(work: Callable[[], int]) -> float:
 
 def random_match(game: str, number: int) -> int:
     """Listing the legal actions and applying one, with events and the published shuffle."""
-    table, _ = Table.deal(OFFERINGS[game].rules, SEATS, {}, SeededChance(f"{number:064x}"))
+    table, _ = Position.deal(OFFERINGS[game].rules, SEATS, {}, SeededChance(f"{number:064x}"))
     moves = 0
     while seats := table.to_move:
         table, _ = table.play_legal(seats[0], RANDOM.choice(table.legal(seats[0])))
@@ -50,7 +50,7 @@ def random_match(game: str, number: int) -> int:
 
 
 def positions(game: str) -> list[Sight]:
-    table, events = Table.deal(OFFERINGS[game].rules, SEATS, {}, SeededChance("0" * 64))
+    table, events = Position.deal(OFFERINGS[game].rules, SEATS, {}, SeededChance("0" * 64))
     seen, sights = [witnessed(events, seat, 0) for seat in range(SEATS)], []
     while seats := table.to_move:
         sights.append(Sight(seats[0], SEATS, {}, table.view(seats[0]), table.legal(seats[0])).knowing(seen[seats[0]]))

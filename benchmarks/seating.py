@@ -11,7 +11,7 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
-from tournaments.formats import Entrant, Event, Match, Round, Stage, Table, next_round, standings
+from tournaments.formats import Entrant, Event, Match, Pairing, Round, Stage, next_round, standings
 from tournaments.formats.local_search import fill_from_top
 from tournaments.formats.schedules import Schedule, repeats, schedule
 from tournaments.formats.seats import Clashes, table_sizes
@@ -27,7 +27,7 @@ SPEED_ROUNDS, MOST_MEGABYTES = 6, 500
 
 
 def as_round(event: Event, tables: Sequence[Sequence[int]]) -> Round:
-    return Round(0, len(event.rounds) + 1, tuple(Table(tuple(table), "swiss-1-1") for table in tables))
+    return Round(0, len(event.rounds) + 1, tuple(Pairing(tuple(table), "swiss-1-1") for table in tables))
 
 
 def at_random(event: Event, random: Random) -> Round:
@@ -53,7 +53,7 @@ def slowplay(event: Event, random: Random) -> Round:
 def with_results(event: Event, drawn: Round, random: Random) -> Event:
     """Skill falls evenly from the top seed to the last, by twice the luck of one match."""
 
-    def finished(table: Table) -> Table:
+    def finished(table: Pairing) -> Pairing:
         scores = [random.gauss(-2 * player / len(event.entrants), 1) for player in table.players]
         ranks = tuple(1 + sum(other > score for other in scores) for score in scores)
         return replace(table, matches=(Match(table.players, ranks),))

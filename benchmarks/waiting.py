@@ -13,14 +13,14 @@ import psycopg
 import uvloop
 
 from benchmarks.load import stack
-from benchmarks.load.client import Line
+from benchmarks.load.client import Connection
 from benchmarks.load.league import percentiles
 from tests.harness.site import Site
 
 CONNECTIONS = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
 
 
-async def time_reads(line: Line, match_id: str) -> str:
+async def time_reads(line: Connection, match_id: str) -> str:
     waits = []
     for _ in range(300):
         began = perf_counter()
@@ -47,10 +47,10 @@ async def until_idle(site: Site) -> None:
 
 
 async def measure(site: Site, staff_token: str, tokens: list[str]) -> None:
-    staff = await Line(site.port, staff_token).open()
+    staff = await Connection(site.port, staff_token).open()
     match_id = (await staff.post("matches/", {"game": "pets", "seats": ["staff", "house:easy"]}))["id"]
     print(f"alone: {footprint(site)}; reading a match: {await time_reads(staff, match_id)}")
-    lines = [await Line(site.port, token).open() for token in tokens]
+    lines = [await Connection(site.port, token).open() for token in tokens]
     waits = [asyncio.create_task(line.get("turns/?wait=60")) for line in lines]
     await until_idle(site)
     reads = await time_reads(staff, match_id)

@@ -11,7 +11,7 @@ from games.bots.sight import Sight
 from games.catalogue import offering_of
 from games.rules.chance import SeededChance
 from games.rules.contract import Action, BadSetup, Event, Options
-from games.rules.table import IllegalMove, Table, witnessed
+from games.rules.position import IllegalMove, Position, witnessed
 
 try:
     from gymnasium import spaces
@@ -102,15 +102,15 @@ class TableEnv(AECEnv):
     def close(self) -> None:
         """There is nothing to release."""
 
-    def _deal(self) -> tuple[Table, list[Event]]:
+    def _deal(self) -> tuple[Position, list[Event]]:
         """A match may be over before anyone has moved, but an episode may not."""
         while True:
             chance = SeededChance(self._random.randbytes(32).hex())
-            table, events = Table.deal(self._rules, len(self.possible_agents), self._options, chance)
+            table, events = Position.deal(self._rules, len(self.possible_agents), self._options, chance)
             if table.to_move:
                 return table, events
 
-    def _arrive(self, table: Table, events: list[Event], turn: int) -> None:
+    def _arrive(self, table: Position, events: list[Event], turn: int) -> None:
         self._table = table
         self._seen = [seen + witnessed(events, seat, turn) for seat, seen in enumerate(self._seen)]
         if (result := table.result) is None:

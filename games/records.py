@@ -10,7 +10,7 @@ from msgspec import UNSET, Struct, UnsetType
 from games.catalogue import rules_of
 from games.rules.chance import SeededChance, commitment_to
 from games.rules.contract import BadSetup, Event, Result
-from games.rules.table import IllegalMove, Table
+from games.rules.position import IllegalMove, Position
 
 FORMAT = 1
 
@@ -52,7 +52,7 @@ def read(record: object) -> Record:
         raise BadRecord(f"The record is malformed: {error}.") from None
 
 
-def replay(record: object) -> Iterator[tuple[Table, list[Event]]]:
+def replay(record: object) -> Iterator[tuple[Position, list[Event]]]:
     """The table and its new events after the deal, whose events belong to turn 0, and after each move."""
     known = read(record)
     table, events = _deal(known)
@@ -80,16 +80,16 @@ def _check_seed(record: Record) -> None:
         raise BadRecord("The seed must be 64 lower-case hexadecimal digits.")
 
 
-def _deal(record: Record) -> tuple[Table, list[Event]]:
+def _deal(record: Record) -> tuple[Position, list[Event]]:
     _check_seed(record)
     try:
         game = rules_of(record.game, record.rules)
-        return Table.deal(game, len(record.seats), record.options, SeededChance(record.seed))
+        return Position.deal(game, len(record.seats), record.options, SeededChance(record.seed))
     except BadSetup as error:
         raise BadRecord(str(error)) from None
 
 
-def _play(table: Table, move: Move, number: int) -> tuple[Table, list[Event]]:
+def _play(table: Position, move: Move, number: int) -> tuple[Position, list[Event]]:
     if not table.to_move:
         raise BadRecord(f"Move {number} comes after the end of the match.")
     if move.turn != table.turn:
@@ -100,7 +100,7 @@ def _play(table: Table, move: Move, number: int) -> tuple[Table, list[Event]]:
         raise BadRecord(f"Move {number} is illegal: {error}: {move.action!r:.120}.") from None
 
 
-def _check_result(claimed: Result | None, table: Table) -> None:
+def _check_result(claimed: Result | None, table: Position) -> None:
     actual = table.result
     if claimed == actual:
         return

@@ -1,6 +1,6 @@
 """How matches tell the apps above them. Each is sent inside the transaction, while matches are locked.
 
-So a receiver only notes work, by inserting rows, and hints its chore. It must not wait for a lock.
+So a receiver only notes work, by inserting rows, and hints its job. It must not wait for a lock.
 """
 
 from datetime import datetime

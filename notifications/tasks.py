@@ -1,29 +1,29 @@
-"""The chores that send what waits in the outbox, and forget what is old."""
+"""The jobs that send what waits in the outbox, and forget what is old."""
 
 from datetime import datetime
 
-from foundation.jobs.registry import chore
+from foundation.jobs.registry import job
 from notifications.delivery import sending
 from notifications.mail import letters, mail_channel
 from notifications.push import push_channel
 
 
-@chore("notifications.send_letters", queue="mail", every=10)
+@job("notifications.send_letters", queue="mail", every=10)
 def send_letters(now: datetime) -> bool:
     return letters.send_due(now)
 
 
-@chore("notifications.send_mail", queue="mail", every=5)
+@job("notifications.send_mail", queue="mail", every=5)
 def send_mail(now: datetime) -> bool:
     return mail_channel.send_due(now)
 
 
-@chore("notifications.send_push", queue="mail", every=5)
+@job("notifications.send_push", queue="mail", every=5)
 def send_push(now: datetime) -> bool:
     return push_channel.send_due(now)
 
 
-@chore("notifications.prune", queue="mail", every=600)
+@job("notifications.prune", queue="mail", every=600)
 def prune(now: datetime) -> bool:
     letters.prune(now)
     return sending.prune(now)

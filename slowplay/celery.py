@@ -6,7 +6,7 @@ from celery import Celery
 from django.conf import settings
 from kombu import Exchange, Queue
 
-from foundation.jobs.registry import CHORES, QUEUES
+from foundation.jobs.registry import JOBS, QUEUES
 
 
 def make_app() -> Celery:
@@ -23,10 +23,10 @@ def make_app() -> Celery:
         worker_prefetch_multiplier=0,
         worker_enable_remote_control=False,
         worker_cancel_long_running_tasks_on_connection_loss=True,  # none is acknowledged late, so none is cancelled
-        beat_schedule={chore.name: {"task": chore.name, "schedule": chore.every} for chore in CHORES.values()},
+        beat_schedule={job.name: {"task": job.name, "schedule": job.every} for job in JOBS.values()},
     )
-    for chore in CHORES.values():
-        app.task(name=chore.name, shared=False, lazy=False)(chore.as_task())
+    for job in JOBS.values():
+        app.task(name=job.name, shared=False, lazy=False)(job.as_task())
     return app
 
 

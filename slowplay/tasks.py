@@ -2,10 +2,10 @@ from datetime import datetime
 
 from django.contrib.sessions.models import Session
 
-from foundation.jobs.registry import chore
+from foundation.jobs.registry import job
 
 
-@chore("slowplay.forget_expired_sessions", queue="mail", every=3600)
+@job("slowplay.forget_expired_sessions", queue="mail", every=3600)
 def forget_expired_sessions(now: datetime) -> bool:
     Session.objects.filter(expire_date__lt=now).delete()
     return False

@@ -6,14 +6,14 @@ from typing import Any
 import msgspec
 
 
-class Line:
+class Connection:
     """One kept-alive connection to the API, as one account."""
 
     def __init__(self, port: int, token: str) -> None:
         self._port = port
         self._headers = f"HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {token}\r\n"
 
-    async def open(self) -> "Line":
+    async def open(self) -> "Connection":
         self._reader, self._writer = await asyncio.open_connection("127.0.0.1", self._port, limit=2**22)
         return self
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from benchmarks.load.client import Line
+from benchmarks.load.client import Connection
 
 
 class Turn(Struct):
@@ -23,7 +23,7 @@ class Inbox(Struct):
 
 
 @dataclass
-class Table:
+class LeagueMatch:
     seats: list[str]
     last_heard: float
     unseen: list[tuple[int, float]] = field(
@@ -36,7 +36,7 @@ class League:
 
     def __init__(self, port: int, staff_token: str, bots: dict[str, str], games: list[str]) -> None:
         self._port, self._staff_token, self._bots, self._games = port, staff_token, bots, cycle(games)
-        self._tables: dict[str, Table] = {}
+        self._tables: dict[str, LeagueMatch] = {}
         self._random = Random(1)
         self._moves = 0
         self._waits: list[float] = []
@@ -44,7 +44,7 @@ class League:
     async def run(
         self, *, tables: int, batched: bool, warm_up: float, seconds: float, pause: float = 0
     ) -> dict[str, float]:
-        staff = await Line(self._port, self._staff_token).open()
+        staff = await Connection(self._port, self._staff_token).open()
         names = list(self._bots)
         for _, number in zip(range(tables), count()):
             await self._open_table(staff, [names[number % len(names)], names[(number + 1) % len(names)]])
@@ -64,12 +64,12 @@ class League:
         for task in failed:
             task.result()
 
-    async def _open_table(self, staff: Line, seats: list[str]) -> None:
+    async def _open_table(self, staff: Connection, seats: list[str]) -> None:
         match = await staff.post("matches/", {"game": next(self._games), "seats": seats})
-        self._tables.setdefault(match["id"], Table([], perf_counter())).seats = seats
+        self._tables.setdefault(match["id"], LeagueMatch([], perf_counter())).seats = seats
 
     async def _play(self, token: str, batched: bool, pause: float) -> None:
-        line = await Line(self._port, token).open()
+        line = await Connection(self._port, token).open()
         try:
             while True:
                 turns = (await line.get("turns/?wait=30", Inbox)).results
@@ -81,7 +81,7 @@ class League:
         finally:
             line.close()
 
-    async def _send(self, line: Line, turns: list[Turn], batched: bool) -> None:
+    async def _send(self, line: Connection, turns: list[Turn], batched: bool) -> None:
         moves = [{"match": turn.id, "turn": turn.turn, "action": self._choose(turn.legal)} for turn in turns]
         for turn in turns:
             self._tables[turn.id].unseen.append((turn.turn, perf_counter()))
@@ -99,7 +99,7 @@ class League:
         return self._choose(legal) if hasty and self._random.random() < 0.9 else action
 
     def _see(self, turn: Turn) -> None:
-        table = self._tables.setdefault(turn.id, Table([], 0))
+        table = self._tables.setdefault(turn.id, LeagueMatch([], 0))
         table.last_heard = perf_counter()
         resolved = [sent for number, sent in table.unseen if number < turn.turn]
         if resolved:
@@ -107,7 +107,7 @@ class League:
             self._waits.append(table.last_heard - max(resolved))  # in a simultaneous turn, from the last to move
             table.unseen = [move for move in table.unseen if move[0] >= turn.turn]
 
-    async def _replace_finished(self, staff: Line) -> None:
+    async def _replace_finished(self, staff: Connection) -> None:
         while True:
             await asyncio.sleep(0.02)
             recent = self._waits[-500:] or [0]

@@ -1,4 +1,4 @@
-"""Tell the workers that a chore has something to do.
+"""Tell the workers that a job has something to do.
 
 Hints leave from a thread of their own, so a slow or dead broker delays no request, and a burst leaves as one message.
 A hint that cannot leave, because the broker is down or its queue is full, is kept until it can.
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
 
-from foundation.jobs.registry import CHORES, QUEUES
+from foundation.jobs.registry import JOBS, QUEUES
 
 if TYPE_CHECKING:
     from celery import Celery
@@ -62,7 +62,7 @@ class _Publisher:
 
     def _take(self, full: set[str]) -> set[str]:
         def ready() -> set[str]:
-            return {name for name in self._wanted if CHORES[name].queue not in full}
+            return {name for name in self._wanted if JOBS[name].queue not in full}
 
         with self._changed:
             names = self._changed.wait_for(ready, timeout=1 if full else None)
@@ -72,7 +72,7 @@ class _Publisher:
     def _send(self, app: "Celery", producer: "Producer", names: set[str]) -> None:
         try:
             for name in names:
-                queue = CHORES[name].queue
+                queue = JOBS[name].queue
                 app.send_task(name, [time.time()], producer=producer, queue=queue, **_BARE)
         except Exception:
             with self._changed:
@@ -93,7 +93,7 @@ def publish_with(make_app: Callable[[], "Celery"]) -> None:
 
 
 def hint(name: str) -> None:
-    """Run the named chore soon after the current transaction commits."""
+    """Run the named job soon after the current transaction commits."""
     transaction.on_commit(lambda: hint_now(name))
 
 

@@ -1,4 +1,4 @@
-"""Background work. A chore takes no message: it asks the database what is due, so running it again is harmless."""
+"""Background work. A job takes no message: it asks the database what is due, so running it again is harmless."""
 
 import logging
 import math
@@ -23,7 +23,7 @@ Work = Callable[[datetime], bool]
 
 
 @dataclass(frozen=True)
-class Chore:
+class Job:
     name: str
     queue: str
     every: float
@@ -34,8 +34,8 @@ class Chore:
 
         def task(sent_at: float = math.inf) -> None:
             nonlocal began
-            # A run that began after the hint was sent has seen to it. So a backlog costs one run of each chore,
-            # and no hint needs to expire, which could starve a chore behind a slow one.
+            # A run that began after the hint was sent has seen to it. So a backlog costs one run of each job,
+            # and no hint needs to expire, which could starve a job behind a slow one.
             if not sent_at < began <= time.time():
                 began = time.time()
                 self._run()
@@ -48,7 +48,7 @@ class Chore:
         try:
             sql.drop_dead_connection()
             if self.work(timezone.now()):
-                hint_now(self.name)  # behind the other chores of this queue
+                hint_now(self.name)  # behind the other jobs of this queue
         except Exception as error:
             if failures.is_database_down(error):
                 logger.warning("%s waits for the database (%s).", self.name, type(error).__name__)
@@ -58,14 +58,14 @@ class Chore:
             close_old_connections()
 
 
-CHORES: dict[str, Chore] = {}
+JOBS: dict[str, Job] = {}
 
 
-def chore(name: str, *, queue: str, every: float) -> Callable[[Work], Work]:
+def job(name: str, *, queue: str, every: float) -> Callable[[Work], Work]:
     """Make a Celery task that runs on `hint(name)`, and from beat `every` so many seconds in case a hint was lost."""
 
     def register(work: Work) -> Work:
-        CHORES[name] = Chore(name, queue, every, work)
+        JOBS[name] = Job(name, queue, every, work)
         return work
 
     return register

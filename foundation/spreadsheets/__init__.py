@@ -4,14 +4,14 @@ from foundation.spreadsheets.cells import is_error, name_key
 from foundation.spreadsheets.file_limits import Limits
 from foundation.spreadsheets.headers import Column
 from foundation.spreadsheets.problems import Problem, Unreadable
-from foundation.spreadsheets.reading import Table, read_table
+from foundation.spreadsheets.reading import Grid, read_table
 from foundation.spreadsheets.writing import csv_chunks, write_csv
 
 __all__ = [
     "Column",
+    "Grid",
     "Limits",
     "Problem",
-    "Table",
     "Unreadable",
     "csv_chunks",
     "is_error",

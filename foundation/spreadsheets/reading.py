@@ -27,7 +27,7 @@ SHEETS_SEARCHED = 30
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class Grid:
     header: Header | None
     rows: Iterator[Row]
     """The data below the header, or all of it if there is none. Read as it is used, so it may raise `Unreadable`."""
@@ -59,7 +59,7 @@ class _Candidate:
         return (1, self.head[-1][0] > self.header.line, *self.header.merit)
 
 
-def read_table(source: bytes | str, columns: tuple[Column, ...], limits: Limits) -> Table:
+def read_table(source: bytes | str, columns: tuple[Column, ...], limits: Limits) -> Grid:
     """Find the sheet, separator and header row under which most of `columns` appear. Raises `Unreadable`."""
     candidates = [_look_at(sheet, columns, limits) for sheet in _sheets(source, limits)[:SHEETS_SEARCHED]]
     best = max(candidates, key=lambda candidate: candidate.merit, default=None)
@@ -71,7 +71,7 @@ def read_table(source: bytes | str, columns: tuple[Column, ...], limits: Limits)
     for other in candidates:
         if other.refusal and other.sheet.name and not best.header:
             raise other.refusal
-    return Table(best.header, _data(best.sheet, best.header, limits), tuple(_passed_over(best, candidates)))
+    return Grid(best.header, _data(best.sheet, best.header, limits), tuple(_passed_over(best, candidates)))
 
 
 def _sheets(source: bytes | str, limits: Limits) -> list[Sheet]:

@@ -107,7 +107,7 @@ class MoveView(APIView):
         player, offer = caller(request), None
         try:
             move = json_api.read_body(request, NewMove)
-            offer = moves.Offer(player.pk, id, move.turn, move.action)
+            offer = moves.SubmittedMove(player.pk, id, move.turn, move.action)
             status = moves.submit_move(*offer, timezone.now())
         except Refusal as refusal:
             raise _noted(player, offer, refusal) from None
@@ -126,10 +126,12 @@ class MovesView(APIView):
             raise _noted(player, None, refusal) from None
         if not read:
             rate_limits.spend("writes", player)
-        submitted = iter(moves.submit_moves([one for one in read if isinstance(one, moves.Offer)], timezone.now()))
+        submitted = iter(
+            moves.submit_moves([one for one in read if isinstance(one, moves.SubmittedMove)], timezone.now())
+        )
         outcomes = [one if isinstance(one, Refusal) else next(submitted) for one in read]
         refused = {
-            index: (offer if isinstance(offer := read[index], moves.Offer) else None, outcome)
+            index: (offer if isinstance(offer := read[index], moves.SubmittedMove) else None, outcome)
             for index, outcome in enumerate(outcomes)
             if isinstance(outcome, Refusal)
         }
@@ -145,15 +147,15 @@ def _items(request: Request) -> list[Any]:
     return items
 
 
-def _offer(player_id: int, item: object) -> moves.Offer | Refusal:
+def _offer(player_id: int, item: object) -> moves.SubmittedMove | Refusal:
     try:
         move = json_api.read_value(item, BatchedMove)
     except Refusal as refusal:
         return refusal
-    return moves.Offer(player_id, move.match, move.turn, move.action)
+    return moves.SubmittedMove(player_id, move.match, move.turn, move.action)
 
 
-def _noted(player: User, offer: moves.Offer | None, refusal: Refusal) -> Refusal:
+def _noted(player: User, offer: moves.SubmittedMove | None, refusal: Refusal) -> Refusal:
     return refused_moves.note(player, [(offer, refusal)], timezone.now())[0]
 
 

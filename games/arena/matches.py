@@ -15,7 +15,7 @@ from games.bots.sight import Sight
 from games.catalogue import rules_of
 from games.rules.chance import SeededChance, commitment_to
 from games.rules.contract import Event, Options, Result, Seat
-from games.rules.table import IllegalMove, Table, witnessed
+from games.rules.position import IllegalMove, Position, witnessed
 
 
 class Contest(Struct, frozen=True):
@@ -56,7 +56,7 @@ class _OutOfTime(BaseException):
 
 def play(contest: Contest, number: int) -> Bout:
     seats, seed = range(len(contest.bots)), contest.seed_of(number)
-    table, events = Table.deal(rules_of(contest.game), len(seats), contest.options, SeededChance(seed))
+    table, events = Position.deal(rules_of(contest.game), len(seats), contest.options, SeededChance(seed))
     seen = [witnessed(events, seat, 0) for seat in seats]
     dice = [random.Random(f"{seed}:{seat}") for seat in seats]
     random.seed(f"{seed}:authors")
@@ -75,7 +75,7 @@ def play(contest: Contest, number: int) -> Bout:
     return Bout(number, Result(*by_entrant), thinking)
 
 
-def _ask(contest: Contest, number: int, table: Table, sight: Sight, dice: random.Random) -> object:
+def _ask(contest: Contest, number: int, table: Position, sight: Sight, dice: random.Random) -> object:
     entrant = contest.entrant_at(number, sight.seat)
     if bot := house_bot(contest.game, contest.bots[entrant]):
         return bot(sight, dice)
@@ -90,7 +90,7 @@ def _ask(contest: Contest, number: int, table: Table, sight: Sight, dice: random
     raise BotFailed(contest.bots[entrant], problem, _match(contest, number, table, sight))
 
 
-def _move(contest: Contest, number: int, table: Table, sight: Sight, action: object) -> tuple[Table, list[Event]]:
+def _move(contest: Contest, number: int, table: Position, sight: Sight, action: object) -> tuple[Position, list[Event]]:
     try:
         return table.play(sight.seat, as_sent(action))
     except IllegalMove:
@@ -101,7 +101,7 @@ def _move(contest: Contest, number: int, table: Table, sight: Sight, action: obj
     raise BotFailed(bot, problem, _match(contest, number, table, sight))
 
 
-def _match(contest: Contest, number: int, table: Table, sight: Sight) -> dict[str, Any]:
+def _match(contest: Contest, number: int, table: Position, sight: Sight) -> dict[str, Any]:
     """The match as the API's inbox would give it to this seat."""
     names = [contest.bots[contest.entrant_at(number, seat)] for seat in range(sight.seats)]
     match: dict[str, Any] = as_sent(

@@ -20,7 +20,7 @@ class Estimate(Struct, frozen=True):
     high: float | None
 
 
-class Line(Struct, frozen=True):
+class BotScore(Struct, frozen=True):
     bot: str
     share: Estimate  # of head-to-head results, ties counting half
     wins: Estimate  # share of first places, a shared one being split
@@ -29,7 +29,7 @@ class Line(Struct, frozen=True):
     p95_ms: float
 
 
-def tally(contest: Contest, bouts: Sequence[Bout]) -> list[Line]:
+def tally(contest: Contest, bouts: Sequence[Bout]) -> list[BotScore]:
     """One line for each entrant, in the order entered."""
     return [_line(contest, bouts, entrant) for entrant in range(len(contest.bots))]
 
@@ -58,7 +58,7 @@ def share_of(deals: Sequence[Sequence[float]]) -> Estimate:
     return Estimate(mean, max(0.0, (centre - margin) / (1 + doubt)), min(1.0, (centre + margin) / (1 + doubt)))
 
 
-def _line(contest: Contest, bouts: Sequence[Bout], entrant: int) -> Line:
+def _line(contest: Contest, bouts: Sequence[Bout], entrant: int) -> BotScore:
     def by_deal(measure: Callable[[Bout], float]) -> list[list[float]]:
         deals = defaultdict(list)
         for bout in bouts:
@@ -66,7 +66,7 @@ def _line(contest: Contest, bouts: Sequence[Bout], entrant: int) -> Line:
         return list(deals.values())
 
     times = sorted(1000 * seconds for bout in bouts for seconds in bout.thinking[entrant]) or [0.0]
-    return Line(
+    return BotScore(
         bot=contest.bots[entrant],
         share=share_of(by_deal(lambda bout: head_to_head(bout.result.ranks, entrant))),
         wins=share_of(by_deal(lambda bout: (bout.result.ranks[entrant] == 1) / bout.result.ranks.count(1))),

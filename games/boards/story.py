@@ -13,18 +13,18 @@ from games.rules.contract import Fact, Seat
 
 
 @dataclass(frozen=True)
-class Line:
+class StoryLine:
     key: str  # the same from one update of the page to the next
     text: str
     kind: str  # heading, public, private or outcome
 
 
-def lines_of(presenter: Presenter, events: Iterable[Fact], names: Names) -> list[Line]:
+def lines_of(presenter: Presenter, events: Iterable[Fact], names: Names) -> list[StoryLine]:
     lines, told = [], Counter[int]()
     for fact in _with_each_miss_once(presenter, events):
         for text, kind in _sentences(presenter, fact, names):
             told[fact["turn"]] += 1
-            lines.append(Line(f"line-{fact['turn']}-{told[fact['turn']]}", text, kind))
+            lines.append(StoryLine(f"line-{fact['turn']}-{told[fact['turn']]}", text, kind))
     return lines
 
 

@@ -13,7 +13,7 @@ from games.rules.contract import Seat
 
 
 @dataclass(frozen=True)
-class Player:
+class SeatedPlayer:
     name: str
     is_me: bool = False
     is_bot: bool = False
@@ -21,20 +21,20 @@ class Player:
     forfeited: bool = False
 
 
-def players_of(state: MatchState, me: Seat | None, to_move: Sequence[Seat]) -> list[Player]:
+def players_of(state: MatchState, me: Seat | None, to_move: Sequence[Seat]) -> list[SeatedPlayer]:
     return [
-        Player(seat.name or "", number == me, seat.kind != Kind.PERSON, number in to_move, bool(seat.forfeit))
+        SeatedPlayer(seat.name or "", number == me, seat.kind != Kind.PERSON, number in to_move, bool(seat.forfeit))
         for number, seat in enumerate(state.seats)
     ]
 
 
-def names_of(players: Sequence[Player]) -> Names:
+def names_of(players: Sequence[SeatedPlayer]) -> Names:
     return [
         format_html('<bdi class="who{}">{}</bdi>', " me" if player.is_me else "", player.name) for player in players
     ]
 
 
-def table_context(presenter: Presenter, scene: Scene, players: Sequence[Player]) -> dict[str, Any]:
+def table_context(presenter: Presenter, scene: Scene, players: Sequence[SeatedPlayer]) -> dict[str, Any]:
     board = presenter.draw(scene)
     recap = board.get("recap")
     return {

@@ -12,7 +12,7 @@ from foundation.http import rate_limits
 from foundation.text.wording import say
 from games.boards import presenter_of, story
 from games.boards.presenter import Names, Presenter, Scene
-from games.boards.table import Player, names_of, players_of, table_context
+from games.boards.table import SeatedPlayer, names_of, players_of, table_context
 from games.models import Match, Status
 from games.queries import archives, match_state, replays
 from games.queries.replays import Frame
@@ -61,7 +61,7 @@ def _viewpoint(request: HttpRequest, state: MatchState) -> Seat | None:
     return _number(request.GET["seat"], len(state.seats)) if "seat" in request.GET else state.seat
 
 
-def _players(state: MatchState, shown: list[Frame], *, ended: bool) -> list[Player]:
+def _players(state: MatchState, shown: list[Frame], *, ended: bool) -> list[SeatedPlayer]:
     gone = {fact["seat"] for fact in replays.seen_from(shown, None) if fact["type"] == "forfeit"}
     players = players_of(state, state.seat, () if ended else shown[-1].table.to_move)
     return [replace(player, forfeited=number in gone) for number, player in enumerate(players)]

@@ -13,7 +13,7 @@ from foundation.http import long_poll
 from games import topics
 from games.models import LiveMatch, LiveSeat, Seat, Status
 from games.referee import store
-from games.referee.match_in_play import Sitting
+from games.referee.match_in_play import MatchInPlay
 
 
 def pause(match_ids: Iterable[str], now: datetime) -> None:
@@ -62,7 +62,7 @@ def apply_rest(player: User) -> None:
 
 
 @contextmanager
-def _retimed(match_ids: Iterable[str]) -> Iterator[list[Sitting]]:
+def _retimed(match_ids: Iterable[str]) -> Iterator[list[MatchInPlay]]:
     with transaction.atomic():
         docket = store.Docket(store.claim_named(match_ids))
         yield docket.sittings
@@ -73,7 +73,7 @@ def _retimed(match_ids: Iterable[str]) -> Iterator[list[Sitting]]:
         long_poll.wake(topics.of_match(sitting.play.match_id) for sitting in docket.sittings)
 
 
-def _delay_clocks(sitting: Sitting, seconds: float) -> None:
+def _delay_clocks(sitting: MatchInPlay, seconds: float) -> None:
     for chair in sitting.chairs:
         if chair.clock_started is not None:
             chair.clock_started += seconds

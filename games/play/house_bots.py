@@ -43,7 +43,7 @@ def _play(player_id: int, level: str, match_ids: list[str], now: datetime) -> No
     match_state.add_round_events(states)
     offers, last_sent = [], time.monotonic()
     for state in states:
-        offers.append(moves.Offer(player_id, state.id, state.turn, _choose(level, state)))
+        offers.append(moves.SubmittedMove(player_id, state.id, state.turn, _choose(level, state)))
         if state is states[-1] or time.monotonic() - last_sent > SUBMIT_EVERY:
             moves.submit_moves(offers, now)
             offers, last_sent = [], time.monotonic()

@@ -38,7 +38,7 @@ _STORE_MANY = """
 """
 
 
-class Offer(NamedTuple):
+class SubmittedMove(NamedTuple):
     player_id: int
     match_id: str
     turn: int
@@ -47,13 +47,13 @@ class Offer(NamedTuple):
 
 def submit_move(player_id: int, match_id: str, turn: int, action: Action, now: datetime) -> int:
     """STORED or REPEATED. Repeating the call changes nothing."""
-    [outcome] = submit_moves([Offer(player_id, match_id, turn, action)], now)
+    [outcome] = submit_moves([SubmittedMove(player_id, match_id, turn, action)], now)
     if isinstance(outcome, Refusal):
         raise outcome
     return outcome
 
 
-def submit_moves(offers: Sequence[Offer], now: datetime) -> list[int | Refusal]:
+def submit_moves(offers: Sequence[SubmittedMove], now: datetime) -> list[int | Refusal]:
     """An outcome for each offer, in order."""
     rows = sql.fetch(_AWAITED, [[o.match_id for o in offers], list({o.player_id for o in offers})])
     awaited = {(match_id, player_id, turn): rest for match_id, player_id, turn, *rest in rows}
@@ -94,7 +94,7 @@ def _store_one(move: sql.Row, now: float) -> list[Any]:
     return sql.fetch(_STORE_ONE, [move["action"], now, move["id"], move["turn"]])
 
 
-def _explain(offer: Offer) -> int | Refusal:
+def _explain(offer: SubmittedMove) -> int | Refusal:
     """Why a move was not stored. It may be there already, even if the match has moved on or ended."""
     try:
         match = match_with_id(offer.match_id)

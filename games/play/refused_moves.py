@@ -9,7 +9,7 @@ from foundation.db import sql
 from foundation.http import rate_limits
 from foundation.refusals import Refusal
 from games.models import Match, RefusedMove
-from games.play.moves import Offer
+from games.play.moves import SubmittedMove
 
 KEPT = 50
 LONGEST_ACTION = 300
@@ -28,7 +28,7 @@ class ShownRefusal:
     detail: str = ""
 
 
-def note(player: User, refused: Collection[tuple[Offer | None, Refusal]], now: datetime) -> list[Refusal]:
+def note(player: User, refused: Collection[tuple[SubmittedMove | None, Refusal]], now: datetime) -> list[Refusal]:
     """What to answer to each: its own refusal or, past the limit, a 429. An offer is None if it could not be read."""
     answers, rows = [], []
     for offer, refusal in refused:
@@ -62,7 +62,7 @@ def shown_to_owner(bot: User) -> list[ShownRefusal]:
     ]
 
 
-def _row(player: User, offer: Offer | None, refusal: Refusal, now: datetime) -> RefusedMove:
+def _row(player: User, offer: SubmittedMove | None, refusal: Refusal, now: datetime) -> RefusedMove:
     row = RefusedMove(player=player, code=refusal.code, detail=refusal.detail, at=now)
     # A move sent to the wrong match belongs to some other, and there is no telling who sits at that.
     if offer and refusal.status in (409, 422):

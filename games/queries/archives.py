@@ -15,7 +15,7 @@ from games.queries.schemas import MatchRuling
 from games.referee import history
 from games.referee.history import Step
 from games.rules.contract import Action, Event, Result
-from games.rules.table import Table
+from games.rules.position import Position
 
 
 class RecordSeat(Struct):
@@ -65,14 +65,14 @@ def archive_of(match: Match) -> Archive:
     raise Refusal(409, "match_not_over", _("The record holds the seed, so it is published when the match is over."))
 
 
-def retrace(archive: Archive) -> Iterator[tuple[Step | None, Table, list[Event]]]:
+def retrace(archive: Archive) -> Iterator[tuple[Step | None, Position, list[Event]]]:
     """The deal and then each step, stand-ins and forfeits included, with the table after it and its events."""
     match = archive.match
     game = rules_of(match.game, match.rules)
     return history.retrace(game, match.seats.count(), match.options, archive.seed, history.unpack(archive.steps))
 
 
-def final_table(archive: Archive) -> Table:
+def final_table(archive: Archive) -> Position:
     table = history.thaw(rules_of(archive.match.game, archive.match.rules), archive.seed, archive.turn, archive.state)
     if table is None:
         *_earlier, (_step, table, _events) = retrace(archive)

@@ -16,7 +16,7 @@ from games.models.live import AWAITED
 from games.queries import archives
 from games.queries.schemas import MatchClock, MatchRuling, MatchSeat, MatchState
 from games.rules.contract import Event, Result
-from games.rules.table import witnessed
+from games.rules.position import witnessed
 
 _COLUMNS = """
     terms.id, terms.game, terms.rules, CAST(terms.options AS text), terms.status, terms.rated, terms.friendly,

@@ -14,7 +14,7 @@ from games.models import Archive, Match
 from games.queries import archives
 from games.referee.history import Step
 from games.rules.contract import Action, Event, Seat
-from games.rules.table import Table, witnessed
+from games.rules.position import Position, witnessed
 
 ADVICE_KEPT_SECONDS = 86_400
 
@@ -23,7 +23,7 @@ ADVICE_KEPT_SECONDS = 86_400
 class Frame:
     """One turn and the table after it. Frame 0 is the deal."""
 
-    table: Table
+    table: Position
     events: list[Event] = field(default_factory=list)
     moves: list[Step] = field(default_factory=list)
 

@@ -12,10 +12,10 @@ from games import signals, topics
 from games.models import Archive, Ending, Match, Status
 from games.referee import history, store
 from games.referee.history import Step
-from games.referee.match_in_play import Sitting
+from games.referee.match_in_play import MatchInPlay
 
 
-def close(sittings: Sequence[Sitting], now: datetime) -> None:
+def close(sittings: Sequence[MatchInPlay], now: datetime) -> None:
     if not sittings:
         return
     match_ids = [sitting.play.match_id for sitting in sittings]
@@ -44,7 +44,7 @@ def call_off(match_ids: list[str], now: datetime) -> None:
         long_poll.wake(map(topics.of_match, match_ids))
 
 
-def _results(sitting: Sitting, steps: list[Step]) -> list[sql.Row]:
+def _results(sitting: MatchInPlay, steps: list[Step]) -> list[sql.Row]:
     result = sitting.result()
     own_moves = Counter(step.seat for step in steps if not step.note)
     return [

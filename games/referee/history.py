@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from games.rules.chance import SeededChance
 from games.rules.contract import EVERYONE, Action, Event, Game, Options
-from games.rules.table import Table
+from games.rules.position import Position
 
 # Why a stand-in made a move.
 TIMEOUT = "timeout"
@@ -45,7 +45,7 @@ class SeatForfeited(TypedDict):
 REFEREE_FACTS = (StandInMoved, SeatForfeited)
 
 
-def take(table: Table, step: Step) -> tuple[Table, list[Event]]:
+def take(table: Position, step: Step) -> tuple[Position, list[Event]]:
     """Carry out a step whose action is known to be legal."""
     notes = []
     if step.note:
@@ -59,9 +59,9 @@ def take(table: Table, step: Step) -> tuple[Table, list[Event]]:
 
 def retrace(
     game: Game[Any], seats: int, options: Options, seed: str, steps: Sequence[Step]
-) -> Iterator[tuple[Step | None, Table, list[Event]]]:
+) -> Iterator[tuple[Step | None, Position, list[Event]]]:
     """The deal, which has no step, and then each step, with the table after it and its events."""
-    table, events = Table.deal(game, seats, options, SeededChance(seed))
+    table, events = Position.deal(game, seats, options, SeededChance(seed))
     yield None, table, events
     for step in steps:
         table, events = take(table, step)
@@ -76,17 +76,17 @@ def unpack(packed: bytes | memoryview) -> list[Step]:
     return msgspec.json.decode(zlib.decompress(packed), type=list[Step])
 
 
-def freeze(table: Table) -> str:
+def freeze(table: Position) -> str:
     return _layout(table.game.state_type) + msgspec.json.encode(table.state).decode()
 
 
-def thaw(game: Game[Any], seed: str, turn: int, frozen: str) -> Table | None:
+def thaw(game: Game[Any], seed: str, turn: int, frozen: str) -> Position | None:
     """None if the cache is missing, or was written by code whose state had other fields."""
     layout = _layout(game.state_type)
     if not frozen.startswith(layout):
         return None
     try:
-        return Table(game, SeededChance(seed), _state_decoder(game.state_type).decode(frozen[len(layout) :]), turn)
+        return Position(game, SeededChance(seed), _state_decoder(game.state_type).decode(frozen[len(layout) :]), turn)
     except msgspec.DecodeError:
         return None
 

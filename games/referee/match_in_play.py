@@ -17,12 +17,12 @@ from games.models import Ending, Forfeit
 from games.referee import history
 from games.referee.history import Step
 from games.rules.contract import Event, Result, ranks_of
-from games.rules.table import Table
+from games.rules.position import Position
 
 _random = Random()
 
 
-class Chair(Struct):
+class SeatRow(Struct):
     """A LiveSeat."""
 
     id: int
@@ -43,7 +43,7 @@ class Chair(Struct):
     leaving: str = ""
 
 
-class Play(Struct):
+class MatchRow(Struct):
     """A LiveMatch."""
 
     match_id: str
@@ -74,17 +74,17 @@ class Entry(Struct):
     events: str
 
 
-class Sitting(Struct):
-    play: Play
-    chairs: list[Chair]
-    table: Table
+class MatchInPlay(Struct):
+    play: MatchRow
+    chairs: list[SeatRow]
+    table: Position
     options: Mapping[str, Any]
     per_turn: int
     rests: Mapping[int, Rest]  # by player id, where rest stops this match's clock
     entries: list[Entry] = field(default_factory=list)
-    opened: list[Chair] = field(default_factory=list)
-    timed_out: list[Chair] = field(default_factory=list)
-    forfeits: list[tuple[Chair, str]] = field(default_factory=list)
+    opened: list[SeatRow] = field(default_factory=list)
+    timed_out: list[SeatRow] = field(default_factory=list)
+    forfeits: list[tuple[SeatRow, str]] = field(default_factory=list)
     ending: Ending | None = None
 
     def begin(self, events: list[Event], now: float) -> None:
@@ -144,7 +144,7 @@ class Sitting(Struct):
             return Ending.LIMIT
         return None
 
-    def _apply_stored_move(self, chair: Chair, now: float) -> None:
+    def _apply_stored_move(self, chair: SeatRow, now: float) -> None:
         assert chair.action is not None
         if chair.turn != self.table.turn or chair.number not in self.table.to_move:
             raise AssertionError("a stored move belongs to another turn")
@@ -162,7 +162,7 @@ class Sitting(Struct):
             while self._goes_on() and chair.left_at is None and chair.clock_started == started:
                 self._stand_in(chair, history.TIMEOUT, now)
 
-    def _count_miss(self, chair: Chair) -> None:
+    def _count_miss(self, chair: SeatRow) -> None:
         assert chair.deadline is not None
         assert chair.clock_started is not None
         if chair.kind == Kind.HOUSE:  # late only if our own workers are
@@ -174,12 +174,12 @@ class Sitting(Struct):
         elif chair.misses >= deadlines.MISSES_TO_FORFEIT:
             self._forfeit(chair, Forfeit.ABSENT, chair.deadline)
 
-    def _forfeit(self, chair: Chair, reason: str, when: float) -> None:
+    def _forfeit(self, chair: SeatRow, reason: str, when: float) -> None:
         chair.left_at, chair.leaving = when, ""
         self.forfeits.append((chair, str(reason)))
         self._take(Step(self.table.turn, chair.number, None, str(reason)))
 
-    def _stand_in(self, chair: Chair, reason: str, now: float) -> None:
+    def _stand_in(self, chair: SeatRow, reason: str, now: float) -> None:
         table, seat = self.table, chair.number
         sight = Sight(seat, len(self.chairs), self.options, table.view(seat), table.legal(seat))
         action = offering_of(table.game.key).stand_in(sight, _random)
@@ -187,7 +187,7 @@ class Sitting(Struct):
             raise AssertionError("the stand-in chose an illegal action")
         self._move(chair, Step(table.turn, seat, action, reason), min(chair.deadline or now, now), now)
 
-    def _move(self, chair: Chair, step: Step, moved_at: float, now: float) -> None:
+    def _move(self, chair: SeatRow, step: Step, moved_at: float, now: float) -> None:
         was_alone, round_before = self.play.movers == 1, self.play.round
         self._take(step)
         chair.turn = None
@@ -217,12 +217,12 @@ class Sitting(Struct):
                 self._set_deadline(chair, chair.clock_started)
                 self.opened.append(chair)
 
-    def _stop_clock(self, chair: Chair, at: float) -> None:
+    def _stop_clock(self, chair: SeatRow, at: float) -> None:
         if chair.bank is not None and chair.clock_started is not None:
             chair.bank = max(0, chair.bank - max(0, self._clock_time(at) - chair.clock_started))
         chair.clock_started = chair.deadline = None
 
-    def _set_deadline(self, chair: Chair, started: float) -> None:
+    def _set_deadline(self, chair: SeatRow, started: float) -> None:
         chair.deadline = deadlines.deadline(started, self.per_turn, chair.bank, self.rests.get(chair.player_id))
 
     def _clock_time(self, now: float) -> float:

@@ -16,7 +16,7 @@ from games import signals, topics
 from games.clocks import deadlines, outages
 from games.models import Ending, LiveMatch, Match, Seat
 from games.referee import closing, store
-from games.referee.match_in_play import Sitting
+from games.referee.match_in_play import MatchInPlay
 from games.referee.store import Claim, Docket
 
 logger = logging.getLogger(__name__)
@@ -48,7 +48,7 @@ def try_again(match_ids: list[str]) -> None:
     LiveMatch.objects.filter(pk__in=match_ids, failures__gt=0).update(retry_at=0)
 
 
-def announce(sittings: Sequence[Sitting], now: datetime) -> None:
+def announce(sittings: Sequence[MatchInPlay], now: datetime) -> None:
     """Tell all who wait for these matches, once the transaction commits."""
     going = [sitting for sitting in sittings if not sitting.ending]
     awaited = [chair for s in going for chair in s.chairs if chair.turn is not None and chair.left_at is None]

@@ -14,9 +14,9 @@ from games.catalogue import rules_of
 from games.clocks import deadlines
 from games.referee import history
 from games.referee.history import Step
-from games.referee.match_in_play import Chair, Play, Sitting
+from games.referee.match_in_play import MatchInPlay, MatchRow, SeatRow
 
-_PLAY = ", ".join(f"play.{name}" for name in Play.__struct_fields__)
+_PLAY = ", ".join(f"play.{name}" for name in MatchRow.__struct_fields__)
 _SELECT = f"""
     SELECT {_PLAY}, terms.game, terms.rules, CAST(terms.options AS text), terms.per_turn, terms.allows_rest
     FROM games_livematch play JOIN games_match terms ON terms.id = play.match_id
@@ -30,7 +30,7 @@ _WITH_TIMERS = f"""{_SELECT} WHERE play.wake_at <= %s AND play.retry_at <= %s OR
 """
 _NAMED = f"{_SELECT} WHERE play.match_id = ANY(%s) ORDER BY play.match_id FOR UPDATE OF play"
 _CHAIRS = (
-    f"SELECT {', '.join(Chair.__struct_fields__)} FROM games_liveseat WHERE match_id = ANY(%s) ORDER BY id FOR UPDATE"
+    f"SELECT {', '.join(SeatRow.__struct_fields__)} FROM games_liveseat WHERE match_id = ANY(%s) ORDER BY id FOR UPDATE"
 )
 _STEPS = "SELECT match_id, step FROM games_livestep WHERE match_id = ANY(%s) AND step <> '' ORDER BY match_id, version"
 
@@ -40,7 +40,7 @@ _decode_step = msgspec.json.Decoder(Step).decode
 
 
 class Claim(NamedTuple):
-    play: Play
+    play: MatchRow
     game: str
     rules: int
     options: str
@@ -62,8 +62,8 @@ def claim_named(match_ids: Iterable[str]) -> list[Claim]:
 
 
 def _claims(rows: list[Any]) -> list[Claim]:
-    width = len(Play.__struct_fields__)
-    return list({row[0]: Claim(Play(*row[:width]), *row[width:]) for row in rows}.values())
+    width = len(MatchRow.__struct_fields__)
+    return list({row[0]: Claim(MatchRow(*row[:width]), *row[width:]) for row in rows}.values())
 
 
 class Docket:
@@ -73,7 +73,7 @@ class Docket:
         chairs = defaultdict(list)
         self._before: dict[int, tuple[Any, ...]] = {}
         for row in sql.fetch(_CHAIRS, [[claim.play.match_id for claim in claims]]):
-            chairs[row[1]].append(Chair(*row))
+            chairs[row[1]].append(SeatRow(*row))
             self._before[row[0]] = tuple(row)
         dealt = [(claim, chairs[claim.play.match_id]) for claim in claims if claim.play.match_id in chairs]
         rests = rests_of(
@@ -82,7 +82,7 @@ class Docket:
         self.sittings = [_sitting(claim, seats, rests) for claim, seats in dealt]
         self.undealt = [claim.play.match_id for claim in claims if claim.play.match_id not in chairs]
 
-    def save(self, sittings: Sequence[Sitting]) -> None:
+    def save(self, sittings: Sequence[MatchInPlay]) -> None:
         for sitting in sittings:
             sitting.publish()
         changed = [chair for s in sittings for chair in s.chairs if astuple(chair) != self._before[chair.id]]
@@ -91,7 +91,7 @@ class Docket:
         _add_entries(sittings)
 
 
-def add(sittings: Sequence[Sitting]) -> None:
+def add(sittings: Sequence[MatchInPlay]) -> None:
     sql.insert("games_livematch", [asdict(sitting.play) for sitting in sittings])
     sql.insert("games_liveseat", [asdict(chair) for sitting in sittings for chair in sitting.chairs])
     _add_entries(sittings)
@@ -113,7 +113,7 @@ def stops_for_rest(per_turn: int, allows_rest: bool) -> bool:
     return allows_rest and per_turn >= deadlines.SHORTEST_TURN_WITH_REST
 
 
-def rests_of(chairs: Iterable[Chair]) -> dict[int, Rest]:
+def rests_of(chairs: Iterable[SeatRow]) -> dict[int, Rest]:
     people = {chair.player_id for chair in chairs if chair.kind == Kind.PERSON}
     if not people:
         return {}
@@ -121,7 +121,7 @@ def rests_of(chairs: Iterable[Chair]) -> dict[int, Rest]:
     return {user.pk: Rest.of(user) for user in resting}
 
 
-def _sitting(claim: Claim, chairs: list[Chair], rests: dict[int, Rest]) -> Sitting:
+def _sitting(claim: Claim, chairs: list[SeatRow], rests: dict[int, Rest]) -> MatchInPlay:
     play, game, options = claim.play, rules_of(claim.game, claim.rules), msgspec.json.decode(claim.options)
     table = history.thaw(game, play.seed, play.turn, play.state)
     if table is None:
@@ -129,14 +129,14 @@ def _sitting(claim: Claim, chairs: list[Chair], rests: dict[int, Rest]) -> Sitti
         *_, (_, table, _) = history.retrace(game, len(chairs), options, play.seed, steps)
     chairs.sort(key=lambda chair: chair.number)
     resting = rests if stops_for_rest(claim.per_turn, claim.allows_rest) else {}
-    return Sitting(play, chairs, table, options, claim.per_turn, resting)
+    return MatchInPlay(play, chairs, table, options, claim.per_turn, resting)
 
 
-def _add_entries(sittings: Sequence[Sitting]) -> None:
+def _add_entries(sittings: Sequence[MatchInPlay]) -> None:
     sql.insert("games_livestep", [asdict(entry) for sitting in sittings for entry in sitting.entries])
 
 
-def _without(row: Play | Chair, fixed: tuple[str, ...]) -> sql.Row:
+def _without(row: MatchRow | SeatRow, fixed: tuple[str, ...]) -> sql.Row:
     values = asdict(row)
     for name in fixed:
         del values[name]

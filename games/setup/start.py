@@ -15,10 +15,10 @@ from games.catalogue import OFFERINGS, rules_of
 from games.clocks import deadlines
 from games.models import Match, Seat, Status
 from games.referee import resolving, store
-from games.referee.match_in_play import Chair, Play, Sitting
+from games.referee.match_in_play import MatchInPlay, MatchRow, SeatRow
 from games.rules.chance import SeededChance, commitment_to, new_seed
 from games.rules.contract import BadSetup
-from games.rules.table import Table
+from games.rules.position import Position
 
 
 @dataclass(frozen=True)
@@ -97,16 +97,16 @@ def deal(tables: Sequence[tuple[Match, Sequence[Seat], str]], now: datetime, end
         hint("games.run_clocks")
 
 
-def _sitting(match: Match, seats: Sequence[Seat], seed: str, now: float, ends_at: float | None) -> Sitting:
+def _sitting(match: Match, seats: Sequence[Seat], seed: str, now: float, ends_at: float | None) -> MatchInPlay:
     bank = None if ends_at is None else (ends_at - now) / len(seats)
     chairs = []
     for seat in seats:
         assert seat.player is not None
         kind = str(seat.player.kind)
         chairs.append(
-            Chair(seat.pk, match.pk, seat.number, seat.player.pk, kind, bank=None if kind == Kind.HOUSE else bank)
+            SeatRow(seat.pk, match.pk, seat.number, seat.player.pk, kind, bank=None if kind == Kind.HOUSE else bank)
         )
-    table, events = Table.deal(rules_of(match.game, match.rules), len(seats), match.options, SeededChance(seed))
-    sitting = Sitting(Play(match.pk, seed, ends_at=ends_at), chairs, table, match.options, match.per_turn, {})
+    table, events = Position.deal(rules_of(match.game, match.rules), len(seats), match.options, SeededChance(seed))
+    sitting = MatchInPlay(MatchRow(match.pk, seed, ends_at=ends_at), chairs, table, match.options, match.per_turn, {})
     sitting.begin(events, now)
     return sitting

@@ -31,7 +31,7 @@ def back_off(tries: int) -> timedelta:
 
 
 @dataclass(frozen=True)
-class Line:
+class NoticeLine:
     category: Category
     text: str
     path: str
@@ -45,7 +45,7 @@ class Line:
 @dataclass(frozen=True)
 class Message:
     reader: Reader
-    lines: list[Line]  # most pressing first
+    lines: list[NoticeLine]  # most pressing first
 
     @property
     def title(self) -> str:

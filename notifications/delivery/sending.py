@@ -18,7 +18,15 @@ from foundation import failures
 from foundation.db.locks import take_lock
 from notifications import notice_text, outbox
 from notifications.categories import Category, Channel
-from notifications.delivery.messages import Line, Message, ServerDown, TryLater, Undeliverable, back_off, speaking_to
+from notifications.delivery.messages import (
+    Message,
+    NoticeLine,
+    ServerDown,
+    TryLater,
+    Undeliverable,
+    back_off,
+    speaking_to,
+)
 from notifications.delivery.recipients import Reader, Recipient, readers_of, recipient_of
 from notifications.models import Preferences, QueuedNotice
 
@@ -169,7 +177,7 @@ def _serve(reader: Reader, notices: Notices, send: Send, lane: _Lane) -> None:
             lane.note_reached(reader.user_id)
 
 
-def _lines(notices: Notices) -> list[Line]:
+def _lines(notices: Notices) -> list[NoticeLine]:
     warned_of = {notice.about for notice in notices if notice.category == Category.DEADLINE_NEAR and notice.about}
     lines = []
     for notice in sorted(notices, key=lambda n: (Category.values.index(n.category), n.deadline or n.created_at)):
@@ -180,5 +188,5 @@ def _lines(notices: Notices) -> list[Line]:
         except (KeyError, TypeError, ValueError) as error:
             logger.error("Notice %s cannot be worded: %s", notice.pk, failures.describe(error))
         else:
-            lines.append(Line(Category(notice.category), text, notice.path, notice.deadline))
+            lines.append(NoticeLine(Category(notice.category), text, notice.path, notice.deadline))
     return lines

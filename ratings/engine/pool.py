@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from ratings.engine.calibration import UNCALIBRATED, Calibration, Setting, reviewed, weighed
-from ratings.engine.update import NEWCOMER, Effect, Skill, Table, Update, update
+from ratings.engine.update import NEWCOMER, Effect, RatedMatch, Skill, Update, update
 
 Player = TypeVar("Player", bound=Hashable)
 Player_co = TypeVar("Player_co", covariant=True)
@@ -71,7 +71,7 @@ class Pool(Generic[Player]):
         for wave in waves(block):
             matches = [block[index] for index in wave]
             tables = [
-                Table(
+                RatedMatch(
                     [self.skills.get(player, NEWCOMER) for player in match.players],
                     match.ranks,
                     day_of(match.played_at),

@@ -52,7 +52,7 @@ class Skill(NamedTuple):
 NEWCOMER = Skill(np.array([np.zeros(len(COLUMNS)), NEWCOMER_VARIANCE], "<f8").tobytes(), matches=0, last_day=0.0)
 
 
-class Table(NamedTuple):
+class RatedMatch(NamedTuple):
     skills: Sequence[Skill]
     ranks: Sequence[int]  # lower is better, and equal is a tie
     day: float
@@ -98,7 +98,7 @@ class Step(NamedTuple):
     evidence: Floats
 
 
-def update(calibration: Calibration, tables: Sequence[Table]) -> list[Update]:
+def update(calibration: Calibration, tables: Sequence[RatedMatch]) -> list[Update]:
     """Learn from tables of one size that have no player in common."""
     size = len(tables[0].ranks)
     # An order that owes nothing to seats or names, so that they cannot change even the rounding.

@@ -26,7 +26,7 @@ ALONE = gettext_noop("Match %(match)s is left out: it has only one player.")
 CROWDED = gettext_noop("Match %(match)s is left out: it has more than %(limit)s players.")
 
 
-class Seat(NamedTuple):
+class ResultRow(NamedTuple):
     """One row, as its cells spell it."""
 
     line: int
@@ -41,7 +41,7 @@ class Dates(NamedTuple):
     in_other_order: set[str]  # cells that would have a time if day and month changed places
 
 
-def matches_of(match_id: str, rows: list[Seat], dates: Dates) -> Iterator[PastMatch | Problem]:
+def matches_of(match_id: str, rows: list[ResultRow], dates: Dates) -> Iterator[PastMatch | Problem]:
     sittings, slips = _sittings(match_id, rows, dates.times)
     yield from slips
     for sitting in sittings:
@@ -49,13 +49,15 @@ def matches_of(match_id: str, rows: list[Seat], dates: Dates) -> Iterator[PastMa
         yield from faults or _match(match_id, sitting, dates.times[sitting[0].date])
 
 
-def _sittings(match_id: str, rows: list[Seat], times: dict[str, datetime]) -> tuple[list[list[Seat]], list[Problem]]:
+def _sittings(
+    match_id: str, rows: list[ResultRow], times: dict[str, datetime]
+) -> tuple[list[list[ResultRow]], list[Problem]]:
     """Split the rows of an id that is used again on another date or round.
 
     A row on its own there is a slip of the pen, and spoils the sitting nearest to it in the file.
     """
     keys = [(times.get(seat.date), seat.round) for seat in rows]
-    sittings: dict[tuple[datetime | None, str], list[Seat]] = defaultdict(list)
+    sittings: dict[tuple[datetime | None, str], list[ResultRow]] = defaultdict(list)
     for key, seat in zip(keys, rows, strict=True):
         sittings[key].append(seat)
     spoiled, slips = set(), []
@@ -71,7 +73,7 @@ def _sittings(match_id: str, rows: list[Seat], times: dict[str, datetime]) -> tu
     return [seats for key, seats in sittings.items() if key not in spoiled or key[0] is None], slips
 
 
-def _fault(match_id: str, seat: Seat, dates: Dates) -> Problem | None:
+def _fault(match_id: str, seat: ResultRow, dates: Dates) -> Problem | None:
     if seat.date not in dates.times:
         template = WRONG_ORDER if seat.date in dates.in_other_order else BAD_DATE if seat.date else NO_DATE
         return Problem.at(seat.line, template, match=match_id, value=seat.date)
@@ -86,8 +88,8 @@ def _fault(match_id: str, seat: Seat, dates: Dates) -> Problem | None:
     return None
 
 
-def _match(match_id: str, rows: list[Seat], played_at: datetime) -> Iterator[PastMatch | Problem]:
-    seats: dict[str, Seat] = {}
+def _match(match_id: str, rows: list[ResultRow], played_at: datetime) -> Iterator[PastMatch | Problem]:
+    seats: dict[str, ResultRow] = {}
     for seat in rows:
         first = seats.setdefault(seat.player, seat)
         if read_rank(first.rank) != read_rank(seat.rank):

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from functools import cache
 from itertools import chain
 
-from foundation.spreadsheets import Limits, Problem, Table, Unreadable, is_error, name_key, read_table
+from foundation.spreadsheets import Grid, Limits, Problem, Unreadable, is_error, name_key, read_table
 from foundation.spreadsheets.cells import plain_number
 from foundation.spreadsheets.dates import DateOrder, read_date, settle_order
 from foundation.text.phrases import gettext_noop
-from ratings.files.grouping import Dates, Seat, matches_of
+from ratings.files.grouping import Dates, ResultRow, matches_of
 from ratings.files.layout import COLUMNS, HEADER, UPLOAD_LIMITS, Results
 
 NO_HEADER = gettext_noop("No header row was found. Head the columns match, played_at, player and rank.")
@@ -45,7 +45,7 @@ def read_results(
     return Results(tuple(matches), tuple(sorted(problems, key=lambda problem: problem.line)))
 
 
-def _check_header(table: Table) -> None:
+def _check_header(table: Grid) -> None:
     if table.header is None:
         raise Unreadable("no_header", NO_HEADER)
     stand_ins = {"match": ("table", "round", "id"), "played_at": ("time",)}
@@ -53,10 +53,10 @@ def _check_header(table: Table) -> None:
         raise Unreadable("missing_columns", MISSING_COLUMNS, line=table.header.line, missing=", ".join(missing))
 
 
-def _seats_by_match(table: Table) -> dict[str, list[Seat]]:
+def _seats_by_match(table: Grid) -> dict[str, list[ResultRow]]:
     """Rows by match, each player under the first spelling of their name."""
     id_column = next(key for key in ("match", "table", "round", "id") if key in table)
-    seats: dict[str, list[Seat]] = defaultdict(list)
+    seats: dict[str, list[ResultRow]] = defaultdict(list)
     spellings: dict[str, str] = {}
     first_spelling = cache(lambda name: spellings.setdefault(name_key(name), name))
     plain_id = cache(plain_number)
@@ -70,12 +70,12 @@ def _seats_by_match(table: Table) -> dict[str, list[Seat]]:
             match_id = above[1]
         if earlier := seats[match_id]:
             date, round_ = date or earlier[-1].date, round_ or earlier[-1].round
-        earlier.append(Seat(line, date, round_, first_spelling(player), rank))
+        earlier.append(ResultRow(line, date, round_, first_spelling(player), rank))
         above = line, match_id
     return seats
 
 
-def _read_dates(seats: Iterable[Seat], order: DateOrder | None) -> Dates:
+def _read_dates(seats: Iterable[ResultRow], order: DateOrder | None) -> Dates:
     first_lines: dict[str, int] = {}
     for seat in seats:
         first_lines.setdefault(seat.date, seat.line)

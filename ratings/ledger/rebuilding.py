@@ -12,7 +12,7 @@ from django.db import transaction
 from foundation.db.batches import batches, rare_garbage_collection
 from foundation.db.bulk_writes import room_for_bulk_writes
 from ratings.ledger import storage
-from ratings.ledger.replay import Entry, Line, Replay, entries_of, stored_links
+from ratings.ledger.replay import ChangeRow, Entry, Replay, entries_of, stored_links
 from ratings.ledger.writing import DAWN, locked_ledger
 from ratings.models import Change, Ledger
 
@@ -61,11 +61,11 @@ def rebuild(game: str, progress: Progress = _unwatched, since: datetime | None =
     return True
 
 
-def _lines_since(since: datetime, replay: Replay, entries: Iterable[Entry]) -> Iterator[Line]:
+def _lines_since(since: datetime, replay: Replay, entries: Iterable[Entry]) -> Iterator[ChangeRow]:
     return (line for entry, lines in replay.run(entries) if entry.played_at >= since for line in lines)
 
 
-def _spool(lines: Iterable[Line], spool: IO[bytes]) -> list[int]:
+def _spool(lines: Iterable[ChangeRow], spool: IO[bytes]) -> list[int]:
     return [spool.write(msgspec.msgpack.encode(batch)) for batch in batches(lines)]
 
 

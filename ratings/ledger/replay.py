@@ -27,7 +27,7 @@ class Entry(NamedTuple):
     match_id: str | None = None
 
 
-class Line(NamedTuple):
+class ChangeRow(NamedTuple):
     """A row of `Change`."""
 
     player_id: int
@@ -70,7 +70,7 @@ class Replay:
     repeats: Repeats = field(default_factory=Repeats)
     over_limit: list[int] = field(default_factory=list)
 
-    def run(self, entries: Iterable[Entry]) -> Iterator[tuple[Entry, list[Line]]]:
+    def run(self, entries: Iterable[Entry]) -> Iterator[tuple[Entry, list[ChangeRow]]]:
         """Each entry that counts, with the lines that it adds to its players' histories."""
         ahead, behind = tee(self.counted(entries))
         for entry, (effects, recalibration) in zip(behind, self.pool.play(ahead), strict=True):
@@ -81,8 +81,8 @@ class Replay:
             lines = []
             for player, rank, (before, after, deviation, expected, points) in zip(players, ranks, effects, strict=True):
                 table, place = pack_table((players, ranks, expected, points)), ordered.index(rank) + 1
-                lines.append(Line(player, entry.id, before, after, deviation, len(ranks), place, table))
-            lines += [Line(player, entry.id, *effect[:3], 0, 0, b"") for player, effect in recalibration.items()]
+                lines.append(ChangeRow(player, entry.id, before, after, deviation, len(ranks), place, table))
+            lines += [ChangeRow(player, entry.id, *effect[:3], 0, 0, b"") for player, effect in recalibration.items()]
             yield entry, lines
 
     def final_ratings(self, entries: Iterable[Entry]) -> dict[int, float]:

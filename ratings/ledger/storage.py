@@ -13,7 +13,7 @@ from ratings.engine.tally import Tally
 from ratings.engine.update import Skill
 from ratings.ledger import repeat_limits
 from ratings.ledger.players import listing
-from ratings.ledger.replay import Entry, Line, Replay
+from ratings.ledger.replay import ChangeRow, Entry, Replay
 from ratings.models import Change, Ledger, Player, Rating, Result
 
 RATING_COLUMNS = ("player_id", "rating", "deviation", "belief", "matches", "last_day", "board", "search_name")
@@ -49,7 +49,7 @@ def resume(ledger: Ledger, entries: Sequence[Entry]) -> Replay:
 
 def save_lines(ledger: Ledger, lines: Iterable[Sequence[Any]]) -> None:
     game = ledger.game
-    insert(Change, ["ledger_id", *Line._fields], ((game, *line) for line in lines))
+    insert(Change, ["ledger_id", *ChangeRow._fields], ((game, *line) for line in lines))
 
 
 def replace_ratings(ledger: Ledger, pool: Pool[int], players: Collection[int]) -> None:

@@ -75,7 +75,7 @@ class _HintingScheduler(beat.Scheduler):
 
     def setup_schedule(self) -> None:
         super().setup_schedule()
-        for name in self.schedule:  # or a site that restarts often would never come to its rare chores
+        for name in self.schedule:  # or a site that restarts often would never come to its rare jobs
             hint_now(name)
 
     def apply_entry(self, entry: beat.ScheduleEntry, producer: Any = None) -> None:

@@ -6,14 +6,14 @@ from unittest import mock
 
 from games.catalogue import rules_of
 from games.rules.chance import SeededChance
-from games.rules.table import Table
+from games.rules.position import Position
 from tests.harness import play
 
 
 def random_match(game, seats, options, number):
     """Yields the seed, the table, the events so far and the moves so far: after the deal and after each move."""
     seed, random = sha256(str(number).encode()).hexdigest(), Random(number)
-    table, events = Table.deal(rules_of(game), seats, options, SeededChance(seed))
+    table, events = Position.deal(rules_of(game), seats, options, SeededChance(seed))
     log, moves = [(0, events)], []
     yield seed, table, log, moves
     while table.to_move:

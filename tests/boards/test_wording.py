@@ -11,12 +11,12 @@ from django.utils.html import strip_tags
 from foundation.text.wording import duration, roughly, say
 from games.boards import presenter_of, story
 from games.boards.presenter import Scene
-from games.boards.table import Player, names_of, table_context
+from games.boards.table import SeatedPlayer, names_of, table_context
 from games.catalogue import OFFERINGS, rules_of
-from games.rules.table import witnessed
+from games.rules.position import witnessed
 from tests.boards.scenes import random_match
 
-PLAYERS = [Player(name) for name in ("ana", "<b>bo", "สมชาย", "100%s")]
+PLAYERS = [SeatedPlayer(name) for name in ("ana", "<b>bo", "สมชาย", "100%s")]
 NAMES = names_of(PLAYERS)
 OPTIONS = {"kaeng": {"special_hands": True}}
 # Bookkeeping that the board shows, or that the next sentence tells.

@@ -3,7 +3,7 @@ from pettingzoo.test import api_test, seed_test
 
 from games.catalogue import OFFERINGS
 from games.environment import env
-from games.rules.table import IllegalMove
+from games.rules.position import IllegalMove
 from tests.rules.playing import TABLES, random_matches, sights_of
 
 # PettingZoo's advice against dictionary observations excuses only its own card games, by name.

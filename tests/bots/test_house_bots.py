@@ -9,7 +9,7 @@ from games.arena.tally import tally
 from games.bots.sight import Sight
 from games.catalogue import LEVELS, OFFERINGS
 from games.rules.chance import SeededChance
-from games.rules.table import Table
+from games.rules.position import Position
 from tests.rules.playing import SEED, TABLES, KaengScene, PetsScene, WriggleScene, random_matches, sights_of
 
 thinkers = pytest.mark.parametrize("level", ["normal", "expert"])
@@ -46,7 +46,7 @@ def test_bots_choose_legally_after_any_play_and_leave_their_sight_alone(game, se
 @pytest.mark.parametrize(("game", "seats"), TABLES)
 def test_a_table_of_stand_ins_plays_to_a_real_result(game, seats):
     offering, random = OFFERINGS[game], Random(8)
-    table, _ = Table.deal(offering.rules, seats, {}, SeededChance(SEED))
+    table, _ = Position.deal(offering.rules, seats, {}, SeededChance(SEED))
     while table.to_move:
         seat = table.to_move[0]
         table, _ = table.play(

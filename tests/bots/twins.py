@@ -3,7 +3,7 @@
 from random import Random
 
 from games.rules.chance import SeededChance
-from games.rules.table import IllegalMove, Table
+from games.rules.position import IllegalMove, Position
 from tests.rules.playing import Step
 
 
@@ -24,7 +24,7 @@ class Tampered:
 
 def twin_of(match, seat, salt):
     """The match on a tampered deal, for as long as its moves stay legal and look the same in the seat's view."""
-    table, opening = Table.deal(match.dealt.game, match.seats, match.options, Tampered(match.seed, salt))
+    table, opening = Position.deal(match.dealt.game, match.seats, match.options, Tampered(match.seed, salt))
     if table.view(seat) != match.dealt.view(seat):
         return None
     twin = match._replace(dealt=table, opening=opening, steps=[])

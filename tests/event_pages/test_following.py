@@ -32,7 +32,6 @@ from tournaments.formats.series import SPLITS
 from tournaments.models import Forecast, Table
 from tournaments.pages import bracket, wording
 from tournaments.policy import plans
-from tournaments.queries import cache
 
 pytestmark = pytest.mark.django_db
 
@@ -71,7 +70,7 @@ def test_every_code_of_the_formats_has_words():
     assert set(wording.FORMAT_NAMES) == set(formats.FORMATS)
     assert set(wording.TIEBREAK_NAMES) == set(wording.TIEBREAK_MEANINGS) == set(formats.TIEBREAKS)
     assert set(wording.SEATING_REASONS) == {*get_args(get_type_hints(formats.Reason)["code"]), "swapped"}
-    assert {*wording.UNPLAYED_ROUNDS, "played"} == set(get_args(get_type_hints(formats.Line)["kind"]))
+    assert {*wording.UNPLAYED_ROUNDS, "played"} == set(get_args(get_type_hints(formats.RoundPoints)["kind"]))
     assert {*wording.TIE_SENTENCES, "rank"} == set(SPLITS)
 
 
@@ -292,7 +291,7 @@ def test_no_page_needs_more_queries_for_more_players():
 
 
 def test_a_large_tournaments_standings_may_lag_but_its_final_places_do_not(monkeypatch):
-    monkeypatch.setattr(cache, "LARGE", 1)
+    monkeypatch.setattr("tournaments.queries.cache.LARGE", 1)
     tournament = running(swiss(2, 2), players=named("ana", "bob"))
     read(at(tournament, "standings"))
 

@@ -7,7 +7,7 @@ import redis
 import time_machine
 
 from foundation.jobs import hints
-from foundation.jobs.registry import Chore
+from foundation.jobs.registry import Job
 from slowplay.celery import make_app
 from slowplay.server import workers
 from tests.harness.servers import wait_until
@@ -19,7 +19,7 @@ FREQUENT, RARE = "games.resolve_turns", "slowplay.forget_expired_sessions"
 def counted(db, monkeypatch):
     monkeypatch.setattr("foundation.jobs.registry.close_old_connections", lambda: None)
     runs = []
-    return Chore("count", "chores", 1, runs.append).as_task(), runs
+    return Job("count", "chores", 1, runs.append).as_task(), runs
 
 
 @pytest.fixture

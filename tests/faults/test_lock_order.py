@@ -25,7 +25,9 @@ def test_referees_rulings_leavers_extensions_and_giving_back_do_not_deadlock():
     ids = [match.pk for match in start_matches(Terms("wriggle"), [[ana, ben, cat]] * 40, now)]
 
     def send(player, order, turn):
-        moves.submit_moves([moves.Offer(player.pk, pk, turn, {"type": "grab", "count": 0}) for pk in order], now)
+        moves.submit_moves(
+            [moves.SubmittedMove(player.pk, pk, turn, {"type": "grab", "count": 0}) for pk in order], now
+        )
 
     for turn in range(1, 7):
         now += HOUR

@@ -16,7 +16,7 @@ from tests.formats.events import (
     with_status,
     won_by,
 )
-from tournaments.formats import Adjustment, Bye, Match, Round, Table, next_round, rotations, standings, table_result
+from tournaments.formats import Adjustment, Bye, Match, Pairing, Round, next_round, rotations, standings, table_result
 
 
 def history(players, *rounds, **settings):
@@ -24,7 +24,7 @@ def history(players, *rounds, **settings):
     event = event_of(players, stage("swiss", 4, rounds=9, **settings))
     made = []
     for number, tables in enumerate(rounds, 1):
-        sat = [Table(t, "swiss-1-1", (Match(t, tuple(range(1, len(t) + 1)), t),)) for t in tables if len(t) > 1]
+        sat = [Pairing(t, "swiss-1-1", (Match(t, tuple(range(1, len(t) + 1)), t),)) for t in tables if len(t) > 1]
         rested = [Bye(table[0], "swiss-1-0") for table in tables if len(table) == 1]
         made.append(Round(0, number, tuple(sat), tuple(rested), tuple(range(1, players + 1))))
     return replace(event, rounds=tuple(made))
@@ -32,7 +32,7 @@ def history(players, *rounds, **settings):
 
 def points_for(*ranks):
     players = tuple(range(1, len(ranks) + 1))
-    result = table_result(history(len(ranks)), 0, Table(players, "swiss-1-1", (Match(players, ranks),)))
+    result = table_result(history(len(ranks)), 0, Pairing(players, "swiss-1-1", (Match(players, ranks),)))
     return [one.points for one in result]
 
 
@@ -59,7 +59,7 @@ def test_a_series_gives_everyone_each_seat():
 def test_a_series_adds_up_the_matches_that_stand():
     matches = Match((1, 2, 3), (1, 2, 3)), Match((2, 3, 1), (1, 2, 3)), Match((3, 1, 2), (1, 2, 3), void=True)
 
-    result = table_result(history(3), 0, Table((1, 2, 3), "swiss-1-1", matches))
+    result = table_result(history(3), 0, Pairing((1, 2, 3), "swiss-1-1", matches))
 
     assert [(one.player, one.match_points, one.points) for one in result] == [(2, 1.5, 1), (1, 1, 0.5), (3, 0.5, 0)]
 
@@ -67,7 +67,7 @@ def test_a_series_adds_up_the_matches_that_stand():
 def test_of_two_level_players_the_one_who_forfeited_is_behind():
     matches = Match((1, 2), (2, 1), forfeits=(1,)), Match((2, 1), (2, 1))
 
-    ahead, _ = table_result(history(2), 0, Table((1, 2), "main-1-1", matches))
+    ahead, _ = table_result(history(2), 0, Pairing((1, 2), "main-1-1", matches))
 
     assert (ahead.player, ahead.split) == (2, "forfeits")
 

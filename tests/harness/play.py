@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from accounts.auth.tokens import issue_token
 from accounts.models import Kind, User
-from foundation.jobs.registry import CHORES
+from foundation.jobs.registry import JOBS
 from games.models import LiveSeat, Pulse
 from games.play import house_bots, moves
 from games.queries import match_state
@@ -57,8 +57,8 @@ def settle(now=None):
         moment = now or timezone.now()
         Pulse.objects.all().delete()
         _let_the_house_play(moment)
-        more = [chore.work(moment) for chore in CHORES.values()]
-        more += [chore.work(moment) for chore in CHORES.values()]
+        more = [job.work(moment) for job in JOBS.values()]
+        more += [job.work(moment) for job in JOBS.values()]
         if not any(more) and not _house_is_busy():
             Pulse.objects.all().delete()
             return
@@ -66,7 +66,7 @@ def settle(now=None):
 
 
 def _let_the_house_play(now):
-    """A shortcut past the other chores, which have nothing to do between two moves."""
+    """A shortcut past the other jobs, which have nothing to do between two moves."""
     for _ in range(1000):
         if not match_state.awaited_seats().filter(kind=Kind.HOUSE).exists():
             return
@@ -91,7 +91,7 @@ def play_out(players, seed=0, now=None):
     random = Random(seed)
     settle(now)
     while offers := [
-        moves.Offer(player.pk, state.id, state.turn, random.choice(state.legal))
+        moves.SubmittedMove(player.pk, state.id, state.turn, random.choice(state.legal))
         for player in players
         for state in match_state.inbox(player.pk)
     ]:

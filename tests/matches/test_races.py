@@ -43,7 +43,7 @@ def test_of_a_move_and_its_own_timeout_exactly_one_is_played(move_is_first):
     ana = bot()
     match = start("kaeng", [ana, bot()], per_turn=5)
     late = timezone.now() + timedelta(seconds=6)
-    send = partial(moves.submit_moves, [moves.Offer(ana.pk, match.pk, 1, DRAW)], late)
+    send = partial(moves.submit_moves, [moves.SubmittedMove(ana.pk, match.pk, 1, DRAW)], late)
     expire = partial(resolving.resolve_timers, late, late.timestamp())
 
     [outcome] = overlap(send, expire)[0] if move_is_first else overlap(expire, send)[1]
@@ -65,7 +65,7 @@ def test_a_request_for_a_table_that_overtakes_itself_opens_one():
 def test_two_different_moves_for_one_turn_store_one():
     ana = bot()
     match = start("wriggle", [ana, bot()])
-    offers = [[moves.Offer(ana.pk, match.pk, 1, {"type": "grab", "count": count})] for count in (1, 2)]
+    offers = [[moves.SubmittedMove(ana.pk, match.pk, 1, {"type": "grab", "count": count})] for count in (1, 2)]
 
     [stored], [refused] = overlap(*(partial(moves.submit_moves, offer, timezone.now()) for offer in offers))
 
@@ -78,7 +78,7 @@ def test_crossing_batches_and_two_referees_apply_every_move_once():
 
     def send(player, order, turn):
         return moves.submit_moves(
-            [moves.Offer(player.pk, m.pk, turn, {"type": "grab", "count": 0}) for m in order], now
+            [moves.SubmittedMove(player.pk, m.pk, turn, {"type": "grab", "count": 0}) for m in order], now
         )
 
     for turn in range(1, 5):

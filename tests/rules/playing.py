@@ -11,7 +11,7 @@ from games.bots.sight import Sight
 from games.catalogue import OFFERINGS, rules_of
 from games.rules.chance import SeededChance, commitment_to
 from games.rules.pets.cards import DECK
-from games.rules.table import Table, witnessed
+from games.rules.position import Position, witnessed
 
 SEED = "5e" * 32
 TABLES = [
@@ -43,7 +43,7 @@ def random_options(rules, random):
 def random_match(game, seats, number):
     random, seed = Random(f"{game}{seats}{number}"), seed_for(game, seats, number)
     options = random_options(rules_of(game), random)
-    dealt, opening = Table.deal(rules_of(game), seats, options, SeededChance(seed))
+    dealt, opening = Position.deal(rules_of(game), seats, options, SeededChance(seed))
     table, steps = dealt, []
     while table.to_move:
         assert len(steps) < 3000, "the match does not end"
@@ -108,7 +108,7 @@ class Scene:
     """A table that a test plays forward, keeping what each seat has witnessed."""
 
     def __init__(self, game, seats, options=None, tops=(), **state):
-        self.table, events = Table.deal(rules_of(game), seats, options or {}, Stacked(tops))
+        self.table, events = Position.deal(rules_of(game), seats, options or {}, Stacked(tops))
         self.seats, self.turns = seats, [(0, events)]
         self.arrange(**state)
 

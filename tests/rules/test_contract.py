@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from games.catalogue import OFFERINGS, rules_of
 from games.records import replay
 from games.rules.contract import BadSetup
-from games.rules.table import IllegalMove, witnessed
+from games.rules.position import IllegalMove, witnessed
 from tests.rules.playing import TABLES, events_of, random_matches, record_of, tables_of
 
 every_table = pytest.mark.parametrize(("game", "seats"), TABLES)

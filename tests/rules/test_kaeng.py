@@ -1,7 +1,7 @@
 import pytest
 
 from games.rules.kaeng.cards import special_of, total
-from games.rules.table import IllegalMove
+from games.rules.position import IllegalMove
 from tests.rules.playing import KaengScene as kaeng
 
 LOW, MIDDLE, HIGH = "AC 2C 3D 4H KC", "2D 5C 6D KD KH", "7C 8D 9H TC QS"

@@ -10,7 +10,7 @@ from games import record_files
 from games.catalogue import OFFERINGS
 from games.record_files import records_in
 from games.records import BadRecord, replay, verify
-from games.rules.table import IllegalMove
+from games.rules.position import IllegalMove
 from tests.rules.playing import random_match, record_of
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=100)

@@ -1,7 +1,7 @@
 import pytest
 
 from foundation.spreadsheets import Limits, Unreadable
-from tournaments.actions.entering.roster_file import Player, read_roster
+from tournaments.actions.entering.roster_file import RosterLine, read_roster
 
 BOTH = [("Ana Lee", "ana@example.org"), ("Ben Ng", "ben@example.org")]
 A, B = "ana@example.org", "ben@example.org"
@@ -73,7 +73,11 @@ def test_nobody_is_entered_twice_and_each_repeat_names_both_lines():
 def test_user_names_tell_namesakes_apart():
     roster = read_roster("Name,User name\nAna,@ana1\nAna,ana2\n,cam\nOther,ANA1")
 
-    assert roster.players == (Player("Ana", "", 2, "ana1"), Player("Ana", "", 3, "ana2"), Player("cam", "", 4, "cam"))
+    assert roster.players == (
+        RosterLine("Ana", "", 2, "ana1"),
+        RosterLine("Ana", "", 3, "ana2"),
+        RosterLine("cam", "", 4, "cam"),
+    )
     assert [problem.line for problem in roster.problems] == [5]
 
 

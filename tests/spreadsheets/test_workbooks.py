@@ -6,7 +6,7 @@ import pytest
 from foundation.spreadsheets import Limits, Unreadable
 from ratings.files import PastMatch, read_results
 from tests.spreadsheets.workbooks import ods, saved, workbook, zipped
-from tournaments.actions.entering.roster_file import Player, read_roster
+from tournaments.actions.entering.roster_file import RosterLine, read_roster
 
 MATCH = PastMatch("1", datetime(2025, 1, 2, tzinfo=UTC), ("สมชาย", "Zoë"), (1, 2))
 
@@ -18,7 +18,7 @@ def test_the_visible_sheet_with_the_columns_is_read_and_its_rows_keep_their_numb
 
     roster = read_roster(saved(book))
 
-    assert (roster.players, roster.problems) == ((Player("Ana", "", 5),), ())
+    assert (roster.players, roster.problems) == ((RosterLine("Ana", "", 5),), ())
 
 
 def test_a_second_sheet_with_the_same_columns_is_reported():
@@ -37,7 +37,7 @@ def test_date_cells_and_merged_cells_are_read(day):
 
 def test_xls_and_ods_are_read():
     assert read_results(Path(__file__).with_name("results.xls").read_bytes()).matches == (MATCH,)
-    assert read_roster(ods("Name", "Ana")).players == (Player("Ana", "", 2),)
+    assert read_roster(ods("Name", "Ana")).players == (RosterLine("Ana", "", 2),)
 
 
 @pytest.mark.parametrize("far_cell", ["XFD1048576", "A900000", "XFD2", "GA19000"])
@@ -55,7 +55,7 @@ def test_a_huge_sheet_does_not_spoil_the_one_with_the_table():
     book = workbook(Scratch=[["x"]], Entries=[["Name"], ["Ana"]])
     book["Scratch"]["XFD1048576"] = "x"
 
-    assert read_roster(saved(book)).players == (Player("Ana", "", 2),)
+    assert read_roster(saved(book)).players == (RosterLine("Ana", "", 2),)
 
 
 def test_one_cell_repeated_over_a_whole_ods_sheet_is_refused():

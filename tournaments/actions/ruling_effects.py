@@ -66,7 +66,7 @@ class RulingEffects(Struct, kw_only=True):
 
 
 def with_ruling(snapshot: Snapshot, fixture: Fixture, ranks: Sequence[int] | None) -> formats.Event:
-    def ruled(table: formats.Table) -> formats.Table:
+    def ruled(table: formats.Pairing) -> formats.Pairing:
         matches, at = list(table.matches), fixture.number - 1
         matches[at] = replace(matches[at], ranks=None if ranks is None else tuple(ranks), void=ranks is None)
         return replace(table, matches=tuple(matches))
@@ -121,15 +121,17 @@ def effects_of(snapshot: Snapshot, fixture: Fixture, ranks: Sequence[int] | None
     )
 
 
-def _table_of(snapshot: Snapshot, event: formats.Event, fixture: Fixture) -> formats.Table:
+def _table_of(snapshot: Snapshot, event: formats.Event, fixture: Fixture) -> formats.Pairing:
     """An empty one if its round was voided and drawn again."""
     for stored, played in zip(snapshot.rounds, event.rounds, strict=True):
         if stored.pk == fixture.round_id:
             return played.tables[fixture.table.number - 1]
-    return formats.Table((), "")
+    return formats.Pairing((), "")
 
 
-def _series_changes(snapshot: Snapshot, stage: int, was: formats.Table, table: formats.Table) -> list[StandingChange]:
+def _series_changes(
+    snapshot: Snapshot, stage: int, was: formats.Pairing, table: formats.Pairing
+) -> list[StandingChange]:
     if len(table.matches) < 2:
         return []
     before = {one.player: one for one in formats.table_result(snapshot.event, stage, was)}

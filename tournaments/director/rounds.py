@@ -107,7 +107,7 @@ def _draw(snapshot: Snapshot, now: datetime) -> tuple[Round, list[Table]] | None
     return draft, Table.objects.bulk_create(tables, batch_size=1000)
 
 
-def _table(snapshot: Snapshot, draft: Round, number: int, table: formats.Table) -> Table:
+def _table(snapshot: Snapshot, draft: Round, number: int, table: formats.Pairing) -> Table:
     return Table(
         round=draft,
         number=number,

@@ -26,7 +26,7 @@ from tournaments.formats.chaining import Knock, RoundStillOpen, bracket, knock_o
 from tournaments.formats.elimination import BracketTable
 from tournaments.formats.forecast import Chances, RoundOutline, StageOutline, chances, outline, play_out, rounds_left
 from tournaments.formats.ranking import Standing, standings, table_result
-from tournaments.formats.scoring import Line
+from tournaments.formats.scoring import RoundPoints
 from tournaments.formats.series import Finish, rotations
 from tournaments.formats.settings import BadStages, read_stages
 from tournaments.formats.values import (
@@ -39,12 +39,12 @@ from tournaments.formats.values import (
     Event,
     Match,
     Over,
+    Pairing,
     Reason,
     Round,
     Slot,
     Source,
     Stage,
-    Table,
 )
 
 __all__ = [
@@ -60,19 +60,19 @@ __all__ = [
     "Event",
     "Finish",
     "Knock",
-    "Line",
     "Match",
     "Over",
+    "Pairing",
     "Reason",
     "Round",
     "RoundOutline",
+    "RoundPoints",
     "RoundStillOpen",
     "Slot",
     "Source",
     "Stage",
     "StageOutline",
     "Standing",
-    "Table",
     "bracket",
     "chances",
     "knock_on",

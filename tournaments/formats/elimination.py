@@ -8,7 +8,7 @@ from msgspec import Struct
 from tournaments.formats.seats import Clashes, SeatHistory, keep_apart
 from tournaments.formats.series import finishes
 from tournaments.formats.shapes import Node, plan
-from tournaments.formats.values import Bye, Draw, Event, Player, Reason, Source, Table
+from tournaments.formats.values import Bye, Draw, Event, Pairing, Player, Reason, Source
 
 
 class BracketTable(Struct, frozen=True):
@@ -123,7 +123,7 @@ def draw(event: Event, stage: int, field: Sequence[Player]) -> Draw | None:
     for node, players in zip(played, seating, strict=True):
         order = seats.order(players, event.stages[stage].matches_per_table)
         reasons = Reason("bracket" if walk.step else "seeded"), *clashes.reasons(order)
-        tables.append(Table(order, node.slot, (), node.advance, tuple(origin[player] for player in order), reasons))
+        tables.append(Pairing(order, node.slot, (), node.advance, tuple(origin[player] for player in order), reasons))
     return Draw(tables, [Bye(player, node.slot) for node in nodes for player in walk.order.get(node.slot, ())])
 
 

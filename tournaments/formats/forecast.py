@@ -14,7 +14,7 @@ from tournaments.formats.schedules import repeats
 from tournaments.formats.seats import fewest_shared_pairs, table_sizes
 from tournaments.formats.series import rotations
 from tournaments.formats.shapes import plan
-from tournaments.formats.values import Event, Match, Player, Round, Stage, Table
+from tournaments.formats.values import Event, Match, Pairing, Player, Round, Stage
 
 # Given one match's players in seat order, their ranks.
 Play = Callable[[tuple[Player, ...]], Sequence[int]]
@@ -127,7 +127,7 @@ def play_out(event: Event, play: Play) -> Event:
 
 
 def _finish(event: Event, played: Round, play: Play) -> Round:
-    def finish(table: Table) -> Table:
+    def finish(table: Pairing) -> Pairing:
         orders = rotations(table.players, event.stages[played.stage].matches_per_table)
         matches = table.matches or [Match(order) for order in orders]
         return replace(

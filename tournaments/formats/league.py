@@ -8,7 +8,7 @@ from random import Random
 from tournaments.formats import local_search, swiss
 from tournaments.formats.schedules import MOST_SEATS, Schedule, full_length, schedule
 from tournaments.formats.seats import Clashes, SeatHistory, keep_apart, snake, table_sizes
-from tournaments.formats.values import Bye, Draw, Event, Player, Reason, Round, Slot, Stage, Table
+from tournaments.formats.values import Bye, Draw, Event, Pairing, Player, Reason, Round, Slot, Stage
 
 Seated = list[list[Player]]
 
@@ -73,7 +73,7 @@ class _League:
         self.clashes, self.seats = Clashes(event.entrants, self.rounds), SeatHistory(event.rounds)
         self.opening = _by_group(self.rounds[0]) if self.rounds else {}
 
-    def seat(self, group: int, members: list[Player]) -> list[Table]:
+    def seat(self, group: int, members: list[Player]) -> list[Pairing]:
         starters = [player for table in self.opening.get(group, ()) for player in table] or members
         here = [player for player in members if player in self.active]
         if len(self.rounds) >= length(self.settings, len(starters)) or len(here) < self.min_seats:
@@ -88,7 +88,7 @@ class _League:
             seating = [list(self.seats.order(table, self.settings.matches_per_table)) for table in seating]
         reason = Reason("schedule" if holds else "reseated")
         return [
-            Table(tuple(table), str(Slot("group", group, number)), reasons=(reason, *self.clashes.reasons(table)))
+            Pairing(tuple(table), str(Slot("group", group, number)), reasons=(reason, *self.clashes.reasons(table)))
             for number, table in enumerate(seating, 1)
         ]
 

@@ -6,9 +6,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tournaments.formats import elimination, league
-from tournaments.formats.scoring import Line, Sheets, measure, score_sheets
+from tournaments.formats.scoring import RoundPoints, Sheets, measure, score_sheets
 from tournaments.formats.series import POINT, Finish, finishes
-from tournaments.formats.values import Event, Player, Table
+from tournaments.formats.values import Event, Pairing, Player
 
 
 class Standing(Struct, frozen=True):
@@ -27,7 +27,7 @@ class Standing(Struct, frozen=True):
     stage: int | None  # whose figures these are; None for an entrant who has been in none
     seed: int
     adjustment: float = 0
-    lines: tuple[Line, ...] = ()
+    lines: tuple[RoundPoints, ...] = ()
     group: int | None = None  # from 1, in a league of several groups
     group_rank: int | None = None
 
@@ -71,7 +71,7 @@ def _stage_rows(event: Event, stage: int) -> Unranked:
     return _across_groups([_ranked(*_points_rows(members, stage, sheets, settings.tiebreaks)) for members in groups])
 
 
-def table_result(event: Event, stage: int, table: Table) -> list[Finish]:
+def table_result(event: Event, stage: int, table: Pairing) -> list[Finish]:
     """A table's result so far, best first, with what split each player from the next."""
     return finishes(table, {player: seed for seed, player in enumerate(field_of(event, stage))})
 

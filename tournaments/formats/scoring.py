@@ -8,10 +8,10 @@ from typing import Literal
 from msgspec import Struct
 
 from tournaments.formats.series import POINT, counts, shares, totals
-from tournaments.formats.values import Event, Player, Round, Stage, Table
+from tournaments.formats.values import Event, Pairing, Player, Round, Stage
 
 
-class Line(Struct, frozen=True):
+class RoundPoints(Struct, frozen=True):
     """One round of one player's arithmetic. At a table, `points` is (`beat` + `tied` / 2) / number of `opponents`."""
 
     round: int
@@ -24,7 +24,7 @@ class Line(Struct, frozen=True):
     tied: tuple[Player, ...] = ()
 
 
-class Sheet(Struct):
+class ScoreSheet(Struct):
     """One player's running totals in a stage. Points are in parts of a `POINT`."""
 
     seed: int
@@ -32,14 +32,14 @@ class Sheet(Struct):
     adjustment: int = 0
     match_points: int = 0
     score: int = 0
-    lines: list[Line] = []
+    lines: list[RoundPoints] = []
 
 
-Sheets = dict[Player, Sheet]
+Sheets = dict[Player, ScoreSheet]
 
 
 def score_sheets(event: Event, stage: int, field: Sequence[Player]) -> Sheets:
-    sheets = {player: Sheet(seed) for seed, player in enumerate(field, 1)}
+    sheets = {player: ScoreSheet(seed) for seed, player in enumerate(field, 1)}
     for played in event.rounds_of(stage):
         _score_round(sheets, played, event.stages[stage])
     for adjustment in event.adjustments:
@@ -54,19 +54,21 @@ def _score_round(sheets: Sheets, played: Round, settings: Stage) -> None:
         _score_table(sheets, played.number, table)
     for bye in played.byes:
         sheets[bye.player].points += POINT
-        sheets[bye.player].lines.append(Line(played.number, "bye", 1, bye.slot))
+        sheets[bye.player].lines.append(RoundPoints(played.number, "bye", 1, bye.slot))
     if not settings.is_bracket:
         # A league's smaller groups finish early, and those who wait for the others are not absent.
         waiting = set(played.field).difference(played.absent) if settings.format == "league" else set()
         for player in sheets.keys() - played.present - waiting:
-            sheets[player].lines.append(Line(played.number, "absent"))
+            sheets[player].lines.append(RoundPoints(played.number, "absent"))
 
 
-def _score_table(sheets: Sheets, number: int, table: Table) -> None:
+def _score_table(sheets: Sheets, number: int, table: Pairing) -> None:
     if not counts(table):
         for player in table.players:
             others = tuple(other for other in table.players if other != player)
-            sheets[player].lines.append(Line(number, "void" if table.is_over else "open", 0, table.slot, None, others))
+            sheets[player].lines.append(
+                RoundPoints(number, "void" if table.is_over else "open", 0, table.slot, None, others)
+            )
         return
     sums = totals(table)
     earned = {player: mine[0] for player, mine in sums.items()}
@@ -78,25 +80,25 @@ def _score_table(sheets: Sheets, number: int, table: Table) -> None:
         sheet.points += share
         sheet.match_points += earned[player]
         sheet.score += sums[player][3]
-        sheet.lines.append(Line(number, "played", share / POINT, table.slot, rank, others, beat, tied))
+        sheet.lines.append(RoundPoints(number, "played", share / POINT, table.slot, rank, others, beat, tied))
 
 
-def _played(sheet: Sheet) -> list[Line]:
+def _played(sheet: ScoreSheet) -> list[RoundPoints]:
     return [line for line in sheet.lines if line.kind == "played"]
 
 
-def _opponents(sheet: Sheet, sheets: Sheets, level: set[Player]) -> float:
+def _opponents(sheet: ScoreSheet, sheets: Sheets, level: set[Player]) -> float:
     points = [sheets[other].points for line in _played(sheet) for other in line.opponents]
     return sum(points) / (len(points) * POINT) if points else 0
 
 
-def _beaten(sheet: Sheet, sheets: Sheets, level: set[Player]) -> float:
+def _beaten(sheet: ScoreSheet, sheets: Sheets, level: set[Player]) -> float:
     lines = _played(sheet)
     halves = sum(sheets[other].points for line in lines for other in line.beat + line.beat + line.tied)
     return halves / (2 * POINT * sum(len(line.opponents) for line in lines)) if lines else 0
 
 
-def _head_to_head(sheet: Sheet, sheets: Sheets, level: set[Player]) -> float:
+def _head_to_head(sheet: ScoreSheet, sheets: Sheets, level: set[Player]) -> float:
     if len(level) == 1:
         return 0
     return sum(
@@ -108,7 +110,7 @@ def _head_to_head(sheet: Sheet, sheets: Sheets, level: set[Player]) -> float:
 
 
 # Each is given the players who are level with this one on everything that comes before it.
-MEASURES: dict[str, Callable[[Sheet, Sheets, set[Player]], float]] = {
+MEASURES: dict[str, Callable[[ScoreSheet, Sheets, set[Player]], float]] = {
     "points": lambda sheet, sheets, level: sheet.points / POINT,
     "opponents": _opponents,
     "head_to_head": _head_to_head,

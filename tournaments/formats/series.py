@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tournaments.formats.values import Player, Table
+from tournaments.formats.values import Pairing, Player
 
 # Points are summed as whole numbers of this part, so that equal totals are exactly equal.
 POINT = 840_000
@@ -44,12 +44,12 @@ def shares(merits: Sequence[int]) -> list[int]:
     return [(2 * ordered.index(merit) + ordered.count(merit) - 1) * half for merit in merits]
 
 
-def counts(table: Table) -> bool:
+def counts(table: Pairing) -> bool:
     """Whether the table is over and at least one of its matches stands."""
     return table.is_over and not all(match.void for match in table.matches)
 
 
-def totals(table: Table) -> dict[Player, list[int]]:
+def totals(table: Pairing) -> dict[Player, list[int]]:
     """Each player's match points, minus forfeits, tiebreaks and scores so far. Higher is better in each."""
     sums = {player: [0, 0, 0, 0] for player in table.players}
     for match in table.matches:
@@ -64,7 +64,7 @@ def totals(table: Table) -> dict[Player, list[int]]:
     return sums
 
 
-def finishes(table: Table, seeds: Mapping[Player, int]) -> list[Finish]:
+def finishes(table: Pairing, seeds: Mapping[Player, int]) -> list[Finish]:
     """Best first. Equal ranks are split by fewer forfeits, the game's tiebreak, the score, and then the better seed."""
     sums = totals(table)
     merit = {player: (*sums[player], -seeds.get(player, len(seeds))) for player in table.players}

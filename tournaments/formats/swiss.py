@@ -8,7 +8,7 @@ from statistics import fmean
 from tournaments.formats import local_search, pairs
 from tournaments.formats.look_ahead import without_dead_end
 from tournaments.formats.seats import Clashes, SeatHistory, keep_apart, snake, table_sizes
-from tournaments.formats.values import Bye, Draw, Event, Player, Reason, Round, Slot, Table
+from tournaments.formats.values import Bye, Draw, Event, Pairing, Player, Reason, Round, Slot
 
 
 def draw(event: Event, stage: int, points: Mapping[Player, float], random: Random, quick: bool) -> Draw:
@@ -32,7 +32,7 @@ def draw(event: Event, stage: int, points: Mapping[Player, float], random: Rando
         level = len({points[player] for player in players}) == 1
         reasons = Reason("seeded" if seeded else "same_points" if level else "close_points"), *clashes.reasons(players)
         slot = str(Slot("swiss", 1, number))
-        drawn.append(Table(seats.order(players, settings.matches_per_table), slot, reasons=reasons))
+        drawn.append(Pairing(seats.order(players, settings.matches_per_table), slot, reasons=reasons))
     return Draw(drawn, [Bye(player, str(Slot("swiss", 1, 0))) for player in resting])
 
 

@@ -91,7 +91,7 @@ class Reason(Struct, frozen=True):
     players: tuple[Player, ...] = ()
 
 
-class Table(Struct, frozen=True):
+class Pairing(Struct, frozen=True):
     """Hand back `players`, `slot` and `matches`. The rest explains a new table and is never read again."""
 
     players: tuple[Player, ...]  # in the seat order of the first match
@@ -116,7 +116,7 @@ class Round(Struct, frozen=True):
 
     stage: int  # an index into `Event.stages`
     number: int  # from 1 in each stage
-    tables: tuple[Table, ...]
+    tables: tuple[Pairing, ...]
     byes: tuple[Bye, ...] = ()
     field: tuple[Player, ...] = ()  # all who belong to the stage so far, in its seed order
     absent: tuple[Player, ...] = ()  # the entrants who were not active when it was paired
@@ -165,5 +165,5 @@ class Over(Struct, frozen=True):
 class Draw(NamedTuple):
     """What a format decides about a round."""
 
-    tables: list[Table]
+    tables: list[Pairing]
     byes: list[Bye]

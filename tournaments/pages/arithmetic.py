@@ -17,7 +17,7 @@ from tournaments.queries.standings import standings_of
 
 @dataclass(frozen=True)
 class Step:
-    line: formats.Line
+    line: formats.RoundPoints
     words: str
     working: str
     points: str
@@ -88,7 +88,7 @@ def _stage(
     )
 
 
-def _step(line: formats.Line, names: Mapping[int, Who]) -> Step:
+def _step(line: formats.RoundPoints, names: Mapping[int, Who]) -> Step:
     if line.kind != "played":
         points = "" if line.kind == "open" else wording.figure(line.points)
         return Step(line, str(wording.UNPLAYED_ROUNDS[line.kind]), "", points)

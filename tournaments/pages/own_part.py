@@ -35,7 +35,7 @@ class Turn:
 
 
 @dataclass(frozen=True)
-class Play:
+class OwnPlay:
     card: TableCard | None = None
     turns: list[Turn] = field(default_factory=list)  # most urgent first
     remark: str = ""
@@ -47,7 +47,7 @@ class Part:
     obstacle: str  # why the reader may not enter
     is_full: bool
     waits_behind: int
-    play: Play
+    play: OwnPlay
     bots: list[Footing]  # those with an entry
     spare_bots: list[User]  # those that could be entered
 
@@ -67,7 +67,7 @@ def part_of(tournament: Tournament, reader: User, now: datetime, invitation: str
         refusal.detail if refusal else "",
         not capacity.room_in(tournament),
         _waits_behind(tournament, entry),
-        _play(tournament, reader, entry) if entry and is_playing else Play(),
+        _play(tournament, reader, entry) if entry and is_playing else OwnPlay(),
         [_footing(tournament, bot, held[bot.pk], now) for bot in bots if bot.pk in held],
         spare if spare and _takes_bots(tournament, reader, spare[0], now, invitation) else [],
     )
@@ -94,10 +94,10 @@ def _waits_behind(tournament: Tournament, entry: Entry | None) -> int:
     return tournament.entries.filter(earlier, status=EntryStatus.WAITING).count()
 
 
-def _play(tournament: Tournament, reader: User, entry: Entry) -> Play:
+def _play(tournament: Tournament, reader: User, entry: Entry) -> OwnPlay:
     latest = tournament.rounds.latest_started()
     if latest is None:
-        return Play(remark=_("The first round is being drawn."))
+        return OwnPlay(remark=_("The first round is being drawn."))
     seats = Seat.objects.filter(player=reader, match__fixture__round=latest)
     table = Table.objects.filter(pk__in=seats.values("match__fixture__table")).first()
     card = tables.table_cards(tournament, latest, [table], reader)[0] if table else None
@@ -106,8 +106,8 @@ def _play(tournament: Tournament, reader: User, entry: Entry) -> Play:
         awaited = awaited_seats().filter(player=reader, match__in=playing).order_by("deadline")
         times = awaited.values_list("match", "deadline", "match__live__ends_at", "match__live__paused_at")
         turns = [Turn(pk, None if paused else _due(own, limit)) for pk, own, limit, paused in times]
-        return Play(card, turns, "" if turns else _("Your table is waiting for other players."))
-    return Play(card, remark=_while_resting(tournament, latest, entry, has_played=card is not None))
+        return OwnPlay(card, turns, "" if turns else _("Your table is waiting for other players."))
+    return OwnPlay(card, remark=_while_resting(tournament, latest, entry, has_played=card is not None))
 
 
 def _due(own: float | None, limit: float | None) -> datetime | None:

@@ -34,7 +34,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class StandingsPage:
     tournament: Tournament
     page: "Page[formats.Standing]"
     rows: list[Row]
@@ -58,7 +58,7 @@ class Sheet:
 
 def standings_sheet(
     tournament: Tournament, stage: int | None, viewer: Viewer, page_number: str | None = None, per_page: int = PER_PAGE
-) -> Sheet:
+) -> StandingsPage:
     """One stage's (from 0), or with None the whole tournament's."""
     table = standings.standings_of(tournament, stage, may_lag=True)
     page = Paginator(table, per_page).get_page(page_number)
@@ -73,7 +73,9 @@ def standings_sheet(
     rows = _rows(tournament, table, [*shown, *own], names, viewer)
     headings = [str(wording.TIEBREAK_NAMES[name]) for name in names]
     has_groups = has_points and any(row.group for row in page)
-    return Sheet(tournament, page, rows[: len(shown)], rows[-1] if own else None, headings, has_points, has_groups)
+    return StandingsPage(
+        tournament, page, rows[: len(shown)], rows[-1] if own else None, headings, has_points, has_groups
+    )
 
 
 def _rows(

@@ -109,7 +109,7 @@ def _card(
     matches: Mapping[str, formats.Match],
 ) -> TableCard:
     links = [MatchLink(pk, n, match.is_over, match.void) for n, (pk, match) in enumerate(matches.items(), 1)]
-    result = formats.Table(tuple(table.entries), table.slot, tuple(matches.values()))
+    result = formats.Pairing(tuple(table.entries), table.slot, tuple(matches.values()))
     sitters, ties = [Sitter(entry_id, who) for entry_id, who in seated.items()], []
     is_void = all(match.void for match in result.matches)
     if result.is_over and (stage.is_bracket or not is_void):

@@ -29,7 +29,7 @@ class StageTerms:
 
 
 @dataclass(frozen=True)
-class Terms:
+class EntryTerms:
     options: list[tuple[str, str]]
     clock: str
     rest: str
@@ -38,8 +38,8 @@ class Terms:
     conditions: list[str]
 
 
-def terms_of(tournament: Tournament, entrants: int) -> Terms:
-    return Terms(
+def terms_of(tournament: Tournament, entrants: int) -> EntryTerms:
+    return EntryTerms(
         _options(tournament),
         duration(tournament.per_turn),
         _rest(tournament),

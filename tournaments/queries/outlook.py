@@ -11,7 +11,7 @@ from msgspec import Struct
 from games.catalogue import rules_of
 from games.rules.chance import SeededChance
 from games.rules.contract import Game
-from games.rules.table import Table
+from games.rules.position import Position
 from tournaments import formats
 from tournaments.policy import durations, plans
 from tournaments.policy.plans import TournamentPlan
@@ -100,7 +100,7 @@ def _answer_seconds(plan: TournamentPlan) -> float:
 
 def _match_seconds(plan: TournamentPlan, rules: Game[Any], seats: int) -> float:
     """Seats that move in turn wait for each other; those that move together, only for the slowest."""
-    table, _events = Table.deal(rules, seats, rules.settle(seats, plan.options), SeededChance("0" * 64))
+    table, _events = Position.deal(rules, seats, rules.settle(seats, plan.options), SeededChance("0" * 64))
     waits = seats if len(table.to_move) <= 1 else sum(1 / seat for seat in range(1, seats + 1))
     return _visits(plan, rules, seats) * waits * _answer_seconds(plan)
 

@@ -101,7 +101,7 @@ def _round(played: Round, tables: list[Table], results: dict[int, list[formats.M
     return formats.Round(
         played.stage,
         played.number,
-        tuple(formats.Table(tuple(one.entries), one.slot, tuple(results[one.pk]), one.advance) for one in tables),
+        tuple(formats.Pairing(tuple(one.entries), one.slot, tuple(results[one.pk]), one.advance) for one in tables),
         tuple(formats.Bye(entry_id, slot) for entry_id, slot in played.byes),
         tuple(played.field),
         tuple(played.absent),

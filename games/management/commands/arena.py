@@ -12,7 +12,7 @@ from rich.text import Text
 
 from games.arena import pool
 from games.arena.matches import BotFailed, Contest
-from games.arena.tally import Estimate, Line, tally
+from games.arena.tally import BotScore, Estimate, tally
 from games.catalogue import OFFERINGS, rules_of
 from games.rules.contract import BadSetup
 
@@ -56,7 +56,7 @@ def _option(text: str) -> tuple[str, object]:
         raise ArgumentTypeError(f"write NAME=VALUE with a whole number, true or false, not {text!r:.40}") from None
 
 
-def _run(contest: Contest, jobs: int) -> list[Line]:
+def _run(contest: Contest, jobs: int) -> list[BotScore]:
     pool.check(contest)
     if jobs < 1:
         raise BadSetup("There must be at least one job.")
@@ -75,13 +75,13 @@ def _account_of(failure: BotFailed) -> str:
     )
 
 
-def _json(contest: Contest, lines: list[Line]) -> str:
+def _json(contest: Contest, lines: list[BotScore]) -> str:
     options = rules_of(contest.game).settle(len(contest.bots), contest.options)
     report = {"game": contest.game, "options": options, "matches": contest.matches, "seed": contest.seed}
     return msgspec.json.encode(report | {"confidence": 0.95, "bots": lines}).decode()
 
 
-def _text(contest: Contest, lines: list[Line]) -> str:
+def _text(contest: Contest, lines: list[BotScore]) -> str:
     figures = (Column(name, justify="right") for name in ("Head to head", "Wins", "Score", "ms a move", "95th %ile"))
     table = Table(Column("Bot", overflow="fold"), *figures, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for line in lines:

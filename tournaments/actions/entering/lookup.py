@@ -17,7 +17,7 @@ SHORTEST_MISTYPED = 4  # letters: a shorter name is one slip away from too many 
 MOST_NEAR_MISSES = 200
 
 
-def accounts_of(lines: Sequence[roster_file.Player]) -> list[User | None]:
+def accounts_of(lines: Sequence[roster_file.RosterLine]) -> list[User | None]:
     """By user name, else by address, else by name; but a namesake with another address is somebody else."""
     active = User.objects.filter(is_active=True).annotate(address=Lower("email")).order_by("-pk")
     folded = {names.fold(name) for line in lines for name in (line.username, line.name) if name}
@@ -25,7 +25,7 @@ def accounts_of(lines: Sequence[roster_file.Player]) -> list[User | None]:
     emails = {line.email for line in lines if line.email}
     addressed = {user.email.lower(): user for user in _in_batches(lambda some: active.filter(address__in=some), emails)}
 
-    def account_of(line: roster_file.Player) -> User | None:
+    def account_of(line: roster_file.RosterLine) -> User | None:
         namesake = named.get(names.fold(line.name))
         if namesake and namesake.email and line.email:
             namesake = None

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from foundation.spreadsheets import Column, Limits, Problem, Table, Unreadable, is_error, name_key, read_table
+from foundation.spreadsheets import Column, Grid, Limits, Problem, Unreadable, is_error, name_key, read_table
 from foundation.text.phrases import gettext_noop
 
 NO_PLAYERS = gettext_noop("No players were found. Give one a line: a name, an email address, or both.")
@@ -62,7 +62,7 @@ _AROUND_NAME = ' ,;|:<>"-–—'
 
 
 @dataclass(frozen=True, slots=True)
-class Player:
+class RosterLine:
     name: str
     """Empty where the line gives only an email address."""
     email: str
@@ -74,7 +74,7 @@ class Player:
 
 @dataclass(frozen=True, slots=True)
 class Roster:
-    players: tuple[Player, ...]
+    players: tuple[RosterLine, ...]
     problems: tuple[Problem, ...]
 
 
@@ -82,9 +82,9 @@ def read_roster(source: bytes | str, *, limits: Limits = LIMITS) -> Roster:
     """Each person once, in the file's order. A line with a problem gives no player. Raises `Unreadable`."""
     table = read_table(source, COLUMNS, limits)
     headed = table.header is not None and len(table.header.cells) > 1
-    players: list[Player] = []
+    players: list[RosterLine] = []
     problems = list(table.problems)
-    seen: dict[tuple[str, str], Player] = {}
+    seen: dict[tuple[str, str], RosterLine] = {}
     for player in _from_columns(table) if headed or "username" in table or "email" in table else _from_lines(table):
         limits.check_rows(len(players) + len(problems))
         if problem := _fault(player) or _repeat(player, seen):
@@ -98,7 +98,7 @@ def read_roster(source: bytes | str, *, limits: Limits = LIMITS) -> Roster:
     return Roster(tuple(players), tuple(problems))
 
 
-def _from_columns(table: Table) -> Iterator[Player]:
+def _from_columns(table: Grid) -> Iterator[RosterLine]:
     keys = [column.key for column in COLUMNS]
     guessed = table.header.guessed if table.header else frozenset()
     # Beside a column that surely names the player, "Club name" does not.
@@ -113,7 +113,7 @@ def _from_columns(table: Table) -> Iterator[Player]:
         yield _player(line, _full_name(cells), email, cells["username"].removeprefix("@"))
 
 
-def _player(line: int, name: str, email: str, username: str) -> Player:
+def _player(line: int, name: str, email: str, username: str) -> RosterLine:
     """Put right what was typed into the wrong column, or as `Name <email>` into one."""
     if _EMAIL.fullmatch(username):  # Google Forms heads its collected addresses "Username".
         email, username = email or username, ""
@@ -121,7 +121,7 @@ def _player(line: int, name: str, email: str, username: str) -> Player:
         name, email = found[0][0], email or found[0][1]
     if len(found := _addressed(email)) == 1 and (_is_bracketed(email) or not found[0][0]):
         name, email = name or found[0][0], found[0][1]
-    return Player(name or username, email.lower(), line, username)
+    return RosterLine(name or username, email.lower(), line, username)
 
 
 def _is_bracketed(address: str) -> bool:
@@ -142,7 +142,7 @@ def _full_name(cells: dict[str, str]) -> str:
     return " ".join(filter(None, parts)) or cells["nickname"]
 
 
-def _from_lines(table: Table) -> Iterator[Player]:
+def _from_lines(table: Grid) -> Iterator[RosterLine]:
     """With no header, an address is known by its @, and the name is the first text that is not a number or a date."""
     rows = list(table.rows)
     for line, cells in rows:
@@ -152,7 +152,7 @@ def _from_lines(table: Table) -> Iterator[Player]:
         if not found and len(rows) == 1 and len(names := re.split(r"[,;|]", "|".join(texts))) > 2:
             found = [(name.strip(), "") for name in names if name.strip()]
         for name, email in found or [(texts[0].strip(" ,;"), "")]:
-            yield Player(name, email.lower(), line)
+            yield RosterLine(name, email.lower(), line)
 
 
 def _addressed(text: str) -> list[tuple[str, str]]:
@@ -171,7 +171,7 @@ def _bare(text: str) -> str:
     return text.partition("|")[0].strip(' "')
 
 
-def _fault(player: Player) -> Problem | None:
+def _fault(player: RosterLine) -> Problem | None:
     if not player.name and not player.email:
         return Problem.at(player.line, NOBODY)
     if is_error(player.name) or "\ufffd" in player.name or set(player.name) - {" "} == {"?"}:
@@ -184,13 +184,13 @@ def _fault(player: Player) -> Problem | None:
     return None
 
 
-def _marks(player: Player) -> dict[tuple[str, str], str]:
+def _marks(player: RosterLine) -> dict[tuple[str, str], str]:
     """What a player is known by, as compared and as written."""
     written = {"username": player.username, "email": player.email, "name": player.name}
     return {(kind, name_key(value)): value for kind, value in written.items() if value}
 
 
-def _repeat(player: Player, seen: dict[tuple[str, str], Player]) -> Problem | None:
+def _repeat(player: RosterLine, seen: dict[tuple[str, str], RosterLine]) -> Problem | None:
     for (kind, key), value in _marks(player).items():
         first = seen.get((kind, key))
         if first is None or (kind == "name" and first.username and player.username):

@@ -87,7 +87,7 @@ def _report(tournament: Tournament, by: User, roster: roster_file.Roster) -> tup
     return RosterReport(rows, problems), accounts
 
 
-def _suggest_accounts(rows: list[RosterPlayer], lines: Sequence[roster_file.Player]) -> None:
+def _suggest_accounts(rows: list[RosterPlayer], lines: Sequence[roster_file.RosterLine]) -> None:
     pairs = zip(rows, lines, strict=True)
     unknown = [(row, line.username or line.name) for row, line in pairs if row.outcome == "unreachable"]
     near = lookup.near_misses([name for _row, name in unknown], besides={row.account for row in rows if row.account})
@@ -107,13 +107,13 @@ class _Judge:
         self.mailed = set(tournament.invitations.values_list("email", flat=True))
         self.asked = len(self.mailed) + sum(status == EntryStatus.INVITED for status in self.statuses.values())
 
-    def of(self, line: roster_file.Player, account: User | None) -> tuple[Outcome, str]:
+    def of(self, line: roster_file.RosterLine, account: User | None) -> tuple[Outcome, str]:
         try:
             return self._known(account) if account else self._unknown(line), ""
         except Refusal as refusal:
             return "unreachable" if refusal.code == "unreachable" else "refused", refusal.detail
 
-    def _unknown(self, line: roster_file.Player) -> Outcome:
+    def _unknown(self, line: roster_file.RosterLine) -> Outcome:
         if not line.email:
             detail = _("“%(name)s” has no account here, and no email address to invite.") % {"name": line.name}
             raise Refusal(422, "unreachable", detail)

@@ -13,14 +13,14 @@ class IllegalMove(ValueError):
     pass
 
 
-class Table(Struct, frozen=True):
+class Position(Struct, frozen=True):
     game: Game[Any]
     chance: Chance
     state: Any
     turn: int
 
     @classmethod
-    def deal(cls, game: Game[Any], seats: int, options: Options, chance: Chance) -> tuple["Table", list[Event]]:
+    def deal(cls, game: Game[Any], seats: int, options: Options, chance: Chance) -> tuple["Position", list[Event]]:
         """The events of the first deal belong to turn 0."""
         state, events = game.start(seats, game.settle(seats, options), chance)
         return cls(game, chance, state, 1), events
@@ -39,7 +39,7 @@ class Table(Struct, frozen=True):
     def view(self, seat: Seat | None) -> View:
         return self.game.view(self.state, seat)
 
-    def play(self, seat: Seat, action: object) -> tuple["Table", list[Event]]:
+    def play(self, seat: Seat, action: object) -> tuple["Position", list[Event]]:
         if seat not in self.to_move:
             raise IllegalMove(f"seat {seat} is not to move in turn {self.turn}")
         found = find_action(self.game.canonical(action), self.legal(seat)) if isinstance(action, dict) else None
@@ -47,11 +47,11 @@ class Table(Struct, frozen=True):
             raise IllegalMove(f"seat {seat} may not play that action in turn {self.turn}")
         return self.play_legal(seat, found)
 
-    def play_legal(self, seat: Seat, action: Action) -> tuple["Table", list[Event]]:
+    def play_legal(self, seat: Seat, action: Action) -> tuple["Position", list[Event]]:
         """Play an action that is known to come from `legal`. Its events belong to the turn before the call."""
         closes_turn = len(self.to_move) == 1
         state, events = self.game.apply(self.state, seat, action, self.chance)
-        return Table(self.game, self.chance, state, self.turn + closes_turn), events
+        return Position(self.game, self.chance, state, self.turn + closes_turn), events
 
 
 def witnessed(events: Iterable[Event], seat: Seat | None, turn: int) -> list[dict[str, Any]]:
