@@ -25,4 +25,4 @@ def clocks_that_run_on(request: HttpRequest, player: User) -> str:
 
 @panel("settings")
 def bots_and_tokens(request: HttpRequest, user: User) -> str:
-    return render_to_string("bots/settings_panel.html")
+    return render_to_string("games/bots/settings_panel.html")

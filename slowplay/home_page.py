@@ -14,7 +14,7 @@ SHOWN = 6
 def home(request: HttpRequest) -> HttpResponse:
     player, now = request.user, timezone.now()
     if not isinstance(player, User):
-        return render(request, "home/visitor.html", {"shelf": shelf(), "sign_up_is_open": sign_up_is_open()})
+        return render(request, "site/home/visitor.html", {"shelf": shelf(), "sign_up_is_open": sign_up_is_open()})
     context = {
         "shelf": shelf(),
         "turns": listings.my_turns(player, now, SHOWN),
@@ -23,4 +23,4 @@ def home(request: HttpRequest) -> HttpResponse:
         "results": listings.listings_of(listings.my_finished_tables(player)[:3], player.pk),
         "is_away": vacations.is_away(player, now),
     }
-    return render(request, "home/player.html", context)
+    return render(request, "site/home/player.html", context)

@@ -67,7 +67,7 @@ class PageRefusals:
         return self._page(request, error) if isinstance(error, Refusal) else None
 
     def _page(self, request: HttpRequest, refusal: Refusal) -> HttpResponse:
-        response = render(request, "refusal.html", {"refusal": refusal}, status=refusal.status)
+        response = render(request, "site/refusal.html", {"refusal": refusal}, status=refusal.status)
         if refusal.retry_after is not None:
             response["Retry-After"] = str(refusal.retry_after)
         return response

@@ -61,7 +61,9 @@ def offer_a_ruling(request: HttpRequest, state: MatchState) -> str:
     except Refusal:
         return ""
     return (
-        render_to_string("organiser/match_panel.html", {"match": match, "fixture": fixture}) if match.started_at else ""
+        render_to_string("tournaments/organiser/match_panel.html", {"match": match, "fixture": fixture})
+        if match.started_at
+        else ""
     )
 
 

@@ -68,7 +68,7 @@ def index(request: HttpRequest) -> HttpResponse:
         "bots": bots.bots_of(owner).annotate(**_FIGURES),
         "most_bots": rate_limits.allowance("bots", owner),
     }
-    return render(request, "bots/index.html", context | _tokens_of(owner), status=422 if form.errors else 200)
+    return render(request, "games/bots/index.html", context | _tokens_of(owner), status=422 if form.errors else 200)
 
 
 @never_cache
@@ -88,7 +88,7 @@ def bot_page(request: HttpRequest, name: str) -> HttpResponse:
         "refusals": refused_moves.shown_to_owner(bot),
         "kept": refused_moves.KEPT,
     }
-    return render(request, "bots/bot.html", context | _tokens_of(bot))
+    return render(request, "games/bots/bot.html", context | _tokens_of(bot))
 
 
 @never_cache
@@ -135,7 +135,7 @@ def _back_to(account: User) -> HttpResponse:
 def _show_once(request: HttpRequest, account: User, token: str) -> HttpResponse:
     """In the reply to the form itself: to survive a redirect, the token would have to be stored."""
     context = {"account": account, "token": token, "site_url": settings.SITE_URL, "game": example_game()}
-    return render(request, "bots/token.html", context)
+    return render(request, "games/bots/token.html", context)
 
 
 def _tokens_of(account: User) -> dict[str, Any]:

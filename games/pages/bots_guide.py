@@ -51,7 +51,7 @@ def guide(request: HttpRequest) -> HttpResponse:
         "games": [(key, presenter_of(key).name) for key in OFFERINGS],
         "limits": [(label, settings.LIMITS[name]) for name, label in LIMIT_NAMES.items()],
     }
-    return render(request, "bots/guide.html", context)
+    return render(request, "games/bots/guide.html", context)
 
 
 @require_safe

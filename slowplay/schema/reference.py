@@ -102,7 +102,7 @@ def routes_page(request: HttpRequest) -> HttpResponse:
         "errors": [(status, _prose(text)) for status, text in ERRORS.items() if status.isdecimal()],
         "shapes": [writer.shape(name) for name in sorted(_shapes()) if name not in writer.elsewhere],
     }
-    return render(request, "bots/reference.html", context | _games())
+    return render(request, "games/bots/reference.html", context | _games())
 
 
 @require_safe
@@ -111,7 +111,7 @@ def game_page(request: HttpRequest, game: str) -> HttpResponse:
         raise Http404
     shapes = [Writer({}).shape(name) for name in _shapes_of(game)]
     context = {"game": game, "name": presenter_of(game).name, "shapes": shapes}
-    return render(request, "bots/reference_game.html", context | _games())
+    return render(request, "games/bots/reference_game.html", context | _games())
 
 
 def _games() -> dict[str, Any]:

@@ -24,7 +24,9 @@ def act(request: HttpRequest, tournament: Tournament, name: str) -> HttpResponse
     form = ACTS[name](tournament, request.POST if request.method == "POST" else None, initial)
     if _carried_out(request, form):
         return redirect(form.next_page)
-    return render(request, "organiser/act.html", {"tournament": tournament, "form": form}, status=form.reply_status)
+    return render(
+        request, "tournaments/organiser/act.html", {"tournament": tournament, "form": form}, status=form.reply_status
+    )
 
 
 @for_its_manager
@@ -44,7 +46,7 @@ def draft(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         "ticked": request.POST.getlist("pair"),
         "publish": Publish(tournament, initial={"round": drawn.pk}),
     }
-    return render(request, "organiser/draft.html", context, status=form.reply_status)
+    return render(request, "tournaments/organiser/draft.html", context, status=form.reply_status)
 
 
 def _carried_out(request: HttpRequest, form: ActForm) -> bool:

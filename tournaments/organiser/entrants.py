@@ -46,7 +46,7 @@ def entrants(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         "may_reseed": latest is None and not tournament.is_over and EntryStatus.ENTERED in counts,
         "key": new_key(),
     }
-    return render(request, "organiser/entrants.html", context)
+    return render(request, "tournaments/organiser/entrants.html", context)
 
 
 def _rows(tournament: Tournament, shown: Iterable[Entry], latest: Round | None) -> list[tuple[Any, ...]]:

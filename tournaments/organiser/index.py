@@ -40,7 +40,7 @@ def index(request: HttpRequest) -> HttpResponse:
         "has_any": mine.exists(),
         "presets": presets.PRESETS,
     }
-    return render(request, "organiser/index.html", context)
+    return render(request, "tournaments/organiser/index.html", context)
 
 
 def _rows(tournaments: list[Tournament]) -> list[tuple[Tournament, Any, int]]:

@@ -32,7 +32,7 @@ def matches(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         name = match_name(stages[fixture.round.stage], fixture)
         rows.append({"fixture": fixture, "round": fixture.round, "seats": seats, "own": own, "name": name})
     context = {"tournament": tournament, "tab": "matches", "page": page, "rows": rows, "wanted": wanted}
-    return render(request, "organiser/matches.html", context)
+    return render(request, "tournaments/organiser/matches.html", context)
 
 
 def match_name(stage: Stage, fixture: Fixture) -> str:

@@ -35,7 +35,9 @@ def event(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     latest = tournament.rounds.latest_started()
     context: dict[str, Any] = {"tournament": tournament, "tab": "event", "round": latest, "key": new_key()}
     context |= _facts(tournament) | _hold_up(request, tournament, latest)
-    return render(request, "organiser/event.html", context | (_play(request, tournament, latest) if latest else {}))
+    return render(
+        request, "tournaments/organiser/event.html", context | (_play(request, tournament, latest) if latest else {})
+    )
 
 
 def _facts(tournament: Tournament) -> dict[str, Any]:
@@ -105,4 +107,6 @@ def _extensions(tournament: Tournament) -> list[tuple[int, str]]:
 def history(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     page = Paginator(log.log_of(tournament, request.user), ACTS_PER_PAGE).get_page(request.GET.get("page"))
     context = {"tournament": tournament, "tab": "log", "page": page, "lines": log_lines(tournament, list(page))}
-    return render(request, "organiser/log.html", context | {"reversible": undoing.still_reversible(tournament)})
+    return render(
+        request, "tournaments/organiser/log.html", context | {"reversible": undoing.still_reversible(tournament)}
+    )

@@ -74,7 +74,7 @@ def _page(
         if form.is_bound:
             form.show_refusal(refusal)
     context |= {"form": form, "preview": preview, "may_add_stage": len(form.stages) < MOST_STAGES}
-    template = "organiser/outlook.html" if "outlook" in request.POST else "organiser/plan.html"
+    template = "tournaments/organiser/outlook.html" if "outlook" in request.POST else "tournaments/organiser/plan.html"
     return render(request, template, context, status=form.status if saving else 200)
 
 

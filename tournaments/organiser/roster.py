@@ -76,7 +76,7 @@ def import_roster(request: HttpRequest, tournament: Tournament) -> HttpResponse:
             context["preview"] = _preview(rosters.preview(tournament, user_of(request), source), source)
     except Refusal as refusal:
         form.show_refusal(refusal)
-    return render(request, "organiser/roster.html", context, status=form.reply_status)
+    return render(request, "tournaments/organiser/roster.html", context, status=form.reply_status)
 
 
 def _counts(report: rosters.RosterReport) -> list[tuple[Any, int]]:

@@ -75,7 +75,7 @@ def rule(request: HttpRequest, match_id: str) -> HttpResponse:
                 return _onwards(match, fixture)
         except Refusal as refusal:
             form.show_refusal(refusal)
-    return render(request, "organiser/ruling.html", context, status=form.reply_status)
+    return render(request, "tournaments/organiser/ruling.html", context, status=form.reply_status)
 
 
 def _summary(form: RulingForm, effects: RulingEffects) -> str:

@@ -1,4 +1,4 @@
-"""What templates/rules/kaeng.html draws."""
+"""What templates/games/rules/kaeng.html draws."""
 
 from typing import Any
 

@@ -16,8 +16,8 @@ PRESENTER = Presenter(
         )
     },
     template="games/boards/pets.html",
-    stylesheet="boards/pets.css",
-    cover="boards/pets-cover.svg",
+    stylesheet="games/boards/pets.css",
+    cover="games/boards/pets-cover.svg",
     draw=board.draw,
     tell=story.tell,
     read=moves.read,

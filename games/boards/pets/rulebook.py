@@ -1,4 +1,4 @@
-"""What templates/rules/pets.html draws."""
+"""What templates/games/rules/pets.html draws."""
 
 from typing import Any
 

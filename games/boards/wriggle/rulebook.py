@@ -1,4 +1,4 @@
-"""What templates/rules/wriggle.html draws."""
+"""What templates/games/rules/wriggle.html draws."""
 
 from typing import Any
 
