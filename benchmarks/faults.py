@@ -21,11 +21,11 @@ from typing import Any
 
 import psutil
 
-from tests.faults import mishaps, storm
-from tests.faults.league import new_tournament
-from tests.faults.scenes import GAME, PAIR, Duel
-from tests.faults.stack import TWO_OF_EACH, Stack, running
 from tests.harness.servers import wait_until
+from tests.system.faults import mishaps, storm
+from tests.system.faults.league import new_tournament
+from tests.system.faults.scenes import GAME, PAIR, Duel
+from tests.system.faults.stack import TWO_OF_EACH, Stack, running
 
 KINDS = mishaps.MISHAPS | mishaps.WORSE_MISHAPS
 NEED_REDIS = ("Redis", "messages")

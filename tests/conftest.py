@@ -33,7 +33,7 @@ def pytest_runtest_setup(item):
 def pytest_collection_modifyitems(items):
     """The few long files go first, so that parallel runners end together. pytest-django would put them last."""
     yield
-    items.sort(key=lambda item: item.path.parent.name not in ("access", "compatibility", "faults", "whole"))
+    items.sort(key=lambda item: item.path.parent.name not in ("access", "compatibility", "faults", "end_to_end"))
 
 
 def pytest_collection_finish():

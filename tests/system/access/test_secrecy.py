@@ -1,0 +1,239 @@
+"""Crawl two worlds that differ only in what the reader may not know: every reply, mail and log must be the same."""
+
+import logging
+import re
+from collections import namedtuple
+from contextlib import contextmanager
+from datetime import timedelta
+from difflib import unified_diff
+from html import unescape
+from io import StringIO
+from random import Random
+from unittest import mock
+from urllib.parse import parse_qs, urljoin, urlsplit
+
+import msgspec
+import pytest
+from django.core import mail
+from django.db import connection
+from django.urls import resolve
+from django.utils import timezone
+from msgspec.structs import replace
+
+from foundation.db.sql import to_json
+from games.catalogue import rules_of
+from games.models import LiveMatch, LiveSeat, LiveStep, RefusedMove
+from games.referee import resolving, store
+from games.referee.history import Step
+from games.rules.contract import Event
+from notifications.mail.mail_channel import send_due
+from notifications.models import QueuedNotice
+from notifications.push import subscriptions
+from slowplay.operations import logs
+from tests.games.rules.playing import seed_for
+from tests.harness.play import seen_by
+from tests.system.access.club import undone
+from tests.system.access.table import rows_for
+from tournaments.actions import calendars
+
+Worlds = namedtuple("Worlds", "real twin seeds players_pages")
+
+PROBES = {
+    "games/match": "live__seed__startswith",
+    "tournaments/tournament": "rounds__fixtures__match__live__seed__startswith",
+    "tournaments/entry": "player__seats__match__live__seed__startswith",
+    "accounts/user": "seats__match__live__seed__startswith",
+    "ratings/player": "user__seats__match__live__seed__startswith",
+    "ratings/result": "match__created_by__seats__match__live__seed__startswith",
+    "ratings/ledger": "results__match__live__seed__startswith",
+    "ratings/import": "results__match__live__seed__startswith",
+}
+# Every signed-in page counts the reader's turns, which is no secret.
+SECRET_READ = re.compile(r"^(?!SELECT COUNT).*games_(live|refusedmove)|\bseed\b.*LIKE", re.DOTALL)
+# Forms' one-time tokens, and what the metrics say of the process and of the crawl itself.
+FLEETING = re.compile(
+    r'(name="(csrfmiddlewaretoken|key)" value|data-token)="[^"]*"|^(process|slowplay_request)_.*\n', re.M
+)
+
+
+@pytest.fixture(scope="module")
+def scene(club):
+    club.store_moves()
+    subscriptions.public_key()  # made on first use
+    for _event, match in club.live.values():
+        illegal = {"turn": seen_by(None, match).turn, "action": {"type": "peek"}}
+        club.call("bot", "POST", f"/api/v1/matches/{match.pk}/moves/", illegal)
+    for role in club.sessions:
+        calendars.renew(club.users[role], timezone.now())
+    assert LiveSeat.objects.exclude(action=None).count() == len(club.live) > 0
+    assert RefusedMove.objects.exclude(action="").exists()
+    return club
+
+
+def sitting_of(match):
+    docket = store.Docket(store.claim_named([match.pk]))
+    return docket, docket.sittings[0]
+
+
+def change_all_that_is_hidden(match, reader):
+    """Another seed, other cards and choices, other stored moves, and none of the whispers that others heard."""
+    (docket, sitting), seat, random = sitting_of(match), seen_by(reader, match).seat, Random(1)
+    real = sitting.table
+    holders = [c.number for c in sitting.chairs if c.number != seat and real.view(c.number) != real.view(None)]
+    redeals = (replace(real, state=real.game.redeal(real.state, seat, random)) for _ in range(1000))
+    sitting.table = twin = next(one for one in redeals if all(one.view(held) != real.view(held) for held in holders))
+
+    def another(number, action, table):
+        return next(other for other in [*table.legal(number), {"type": "another"}] if other != action)
+
+    for chair in sitting.chairs:
+        if chair.action and chair.number != seat:
+            chair.action = to_json(another(chair.number, msgspec.json.decode(chair.action), twin))
+    docket.save([sitting])
+    LiveMatch.objects.filter(pk=match.pk).update(seed=seed_for("twin", match.pk))
+    for row in LiveStep.objects.filter(match=match):
+        row.events = to_json([e for e in msgspec.json.decode(row.events, type=list[Event]) if e.witnessed_by(seat)])
+        if row.step and (step := msgspec.json.decode(row.step, type=Step)).turn == real.turn and step.seat != seat:
+            row.step = to_json(replace(step, action=another(step.seat, step.action, twin)))
+        row.save()
+    RefusedMove.objects.filter(match_id=match.pk).update(action="another", detail="Another.")
+
+
+def addresses(club, role, event, match):
+    """The table's, about this live match, and a guess at its seed through the admin's filters."""
+    own = {"event": event.pk, "match": match.pk, "table": event.rounds.get().tables.get().pk}
+    found = [row.path for row in rows_for(club.places | own | {"entry": event.entries.first().pk}) if row.body is None]
+    found += [f"/matches/{match.pk}/{query}" for query in ("?story=all", "replay/?seat=all&advice=1")]
+    if role in club.sessions:
+        found.append(f"/tournaments/calendar/{calendars.key_of(club.users[role])}.ics")
+    if role == "staff":
+        guess = LiveMatch.objects.get(pk=match.pk).seed[:8]
+        found += [f"/admin/{model}/?{lookup}={guess}" for model, lookup in [*PROBES.items(), ("games/match", "q")]]
+    return found
+
+
+def said(club, role, path, method="GET"):
+    with undone():  # somebody else's confirmation link signs its reader out
+        response = club.call(role, method, path)
+    assert response.status_code < 500, path
+    return f"{response.status_code} {response.get('Location')}\n{FLEETING.sub('', response.words)}"
+
+
+def kind_of(path):
+    address = urlsplit(path)
+    route = resolve(address.path)
+    return route.route, route.url_name == "act" and route.kwargs["name"], frozenset(parse_qs(address.query))
+
+
+def links_in(reply, path):
+    found = (urljoin(path, unescape(href)) for href in re.findall(r'<a [^>]*?href="([/?][^"#]*)', reply))
+    return [link for link in found if not link.startswith(("//", "/static/"))]
+
+
+def crawl(club, role):
+    """All replies, and the paths that read the secret tables: no other can differ between worlds or leak another game.
+
+    Links are followed once for each route and set of parameters.
+    """
+    first, *others = (addresses(club, role, *live) for live in club.live.values())
+    replies, close_to_secrets, kinds = {}, [], set(map(kind_of, first))
+
+    def fetch(path):
+        if path in replies:
+            return
+        queries = []
+        with connection.execute_wrapper(lambda execute, sql, *more: queries.append(sql) or execute(sql, *more)):
+            replies[path] = said(club, role, path)
+        if any(map(SECRET_READ.search, queries)) or "seed" in path:
+            close_to_secrets.append(path)
+        for link in links_in(replies[path], path):
+            if (kind := kind_of(link)) not in kinds:
+                kinds.add(kind)
+                fetch(link)
+
+    for path in first:
+        fetch(path)
+    telling = set(map(kind_of, close_to_secrets))
+    for path in (path for paths in others for path in paths if kind_of(path) in telling):
+        fetch(path)
+    return replies, close_to_secrets
+
+
+@contextmanager
+def logged():
+    handler = logging.StreamHandler(StringIO())
+    handler.setFormatter(logs.Text())
+    logging.root.addHandler(handler)
+    try:
+        yield handler.stream
+    finally:
+        logging.root.removeHandler(handler)
+
+
+def told_elsewhere(club, role):
+    """The personal export, the mail about the open turns, and the log of a fault whose message quotes everything."""
+    QueuedNotice.objects.all().delete()
+    mail.outbox, now = [], timezone.now()
+    for _event, match in club.live.values():
+        _docket, sitting = sitting_of(match)
+        sitting.opened = sitting.chairs
+        resolving.announce([sitting], now)
+    export = said(club, role, "/accounts/export/", "POST")
+    send_due(now + timedelta(hours=2))
+
+    def fail(game, state, seat, action, chance):
+        raise ValueError(state, action, vars(chance))
+
+    with logged() as log:
+        for game in club.live:
+            mock.patch.object(type(rules_of(game)), "apply", fail).start()
+        try:
+            resolving.resolve_moves(now)
+        finally:
+            mock.patch.stopall()
+    letters = [
+        f"{one.subject}\n{one.body}{one.alternatives}" for one in mail.outbox if one.to == [f"{role}@example.org"]
+    ]
+    return {"export": export, "mail": "\n".join(letters), "log": log.getvalue()}
+
+
+def players_pages(club):
+    paths = [f"{under}/matches/{match.pk}/" for _event, match in club.live.values() for under in ("", "/api/v1")]
+    return [said(club, "player", path) for path in paths]
+
+
+@pytest.fixture(scope="module", params=["rival", "visitor", "organiser", "staff"])
+def worlds(request, scene):
+    role, seeds = request.param, list(LiveMatch.objects.values_list("seed", flat=True))
+    with undone():
+        (real, close_to_secrets), before = crawl(scene, role), players_pages(scene)
+        real |= told_elsewhere(scene, role)
+    with undone():
+        for _event, match in scene.live.values():
+            change_all_that_is_hidden(match, scene.users[role])
+        twin, after = {path: said(scene, role, path) for path in close_to_secrets}, players_pages(scene)
+        twin |= told_elsewhere(scene, role)
+    assert len(real) > 150
+    assert all(match.get_absolute_url() in twin for _event, match in scene.live.values())
+    assert real["export"].startswith("302" if role == "visitor" else "200")
+    assert "ValueError" in real["log"]
+    assert real["mail"] or role in ("visitor", "staff")
+    return Worlds(real, twin, seeds, list(zip(before, after, strict=True)))
+
+
+def test_no_live_seed_is_anywhere(worlds):
+    assert [path for path, reply in worlds.real.items() if any(seed[8:24] in reply for seed in worlds.seeds)] == []
+
+
+def test_nothing_depends_on_what_the_reader_may_not_know(worlds):
+    differences = {
+        path: [line[:200] for line in unified_diff(worlds.real[path].splitlines(), reply.splitlines(), n=0)][2:6]
+        for path, reply in worlds.twin.items()
+        if reply != worlds.real[path]
+    }
+
+    assert differences == {}
+
+
+def test_the_two_worlds_do_differ_to_the_player_who_holds_the_cards(worlds):
+    assert all(real != twin for real, twin in worlds.players_pages)

@@ -1,0 +1,96 @@
+"""What a release stored opens whole: in place, from a backup, and after a move to PostgreSQL."""
+
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+
+from games import records
+from tests.harness.servers import wait_until
+from tests.harness.site import Site
+from tests.system.compatibility.release import RELEASES, read_json, unpack_database
+
+# Widens with each idle day.
+DRIFTING = {"deviation", "provisional"}
+
+
+@contextmanager
+def running(site):
+    site.start()
+    try:
+        yield site
+    finally:
+        site.stop()
+
+
+def in_old_terms(new, old):
+    """The new reply without the fields that have been added since."""
+    if isinstance(new, dict) and isinstance(old, dict):
+        return {
+            name: old[name] if name in DRIFTING else in_old_terms(new[name], old[name]) for name in old if name in new
+        }
+    if isinstance(new, list) and isinstance(old, list) and len(new) == len(old):
+        return [in_old_terms(*pair) for pair in zip(new, old, strict=True)]
+    return new
+
+
+def assert_is_whole(site, release):
+    stored = read_json(release / "replies.json.gz")
+    staff = site.api(stored["token"])
+    for route, old in stored["replies"].items():
+        new = staff.get(route).raise_for_status().json()
+        assert in_old_terms(new, old) == old, route
+        if route.endswith("/record/"):
+            records.verify(new)
+    return staff
+
+
+def assert_plays_on(staff):
+    [match] = staff.get("turns/").json()["results"]
+    move = {"turn": match["turn"], "action": match["legal"][0]}
+    assert staff.post(f"matches/{match['id']}/moves/", json=move).status_code == 201
+    wait_until(lambda: staff.get(f"matches/{match['id']}/").json()["turn"] > match["turn"], "the referee")
+    assert staff.post("matches/", json={"game": "pets", "seats": ["house:easy", "house:expert"]}).status_code == 201
+
+
+def refusal_of(site, *arguments):
+    done = subprocess.run([*site.program, *arguments], env=site.environment, capture_output=True, text=True)
+    assert (done.returncode, "Traceback" in done.stderr) == (1, False), done.stderr
+    return done.stderr
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+def test_a_database_opens_in_place_moves_to_postgres_and_comes_back_from_a_live_backup(release, tmp_path, postgres_url):
+    old, backup = Site(tmp_path / "old"), str(tmp_path / "site.zip")
+    unpack_database(release, old.home)
+    with running(old):
+        assert_is_whole(old, release)
+        assert "Stop it first" in refusal_of(old, "move_to_postgres", postgres_url)
+
+    old.command("move_to_postgres", postgres_url)
+    with running(Site(old.home, DATABASE_URL=postgres_url)) as moved:
+        moved.command("backup", backup)
+        assert_plays_on(assert_is_whole(moved, release))
+    assert "already holds a site" in refusal_of(moved, "restore", backup)
+
+    restored = Site(tmp_path / "restored")
+    restored.command("restore", backup)
+    with running(restored):
+        assert_plays_on(assert_is_whole(restored, release))
+    assert (restored.home / "secret_key").read_text() == (old.home / "secret_key").read_text()
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+def test_a_backup_restores_even_after_a_damaged_copy_was_refused(release, tmp_path):
+    site, damaged = Site(tmp_path / "home"), tmp_path / "damaged.zip"
+    damaged.write_bytes((release / "backup.zip").read_bytes()[:-500])
+    assert "damaged" in refusal_of(site, "restore", str(damaged))
+
+    site.command("restore", str(release / "backup.zip"))
+
+    with running(site):
+        assert_is_whole(site, release)
+
+
+def test_there_is_a_release_to_hold_to():
+    assert RELEASES
