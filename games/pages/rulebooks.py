@@ -1,4 +1,4 @@
-"""The rules pages. A game's text is `templates/games/rules/KEY.html`; a `rulebook` module beside its board adds figures."""
+"""The rules pages. A game's text is `templates/games/rules/KEY.html`; its `rulebook` module adds figures."""
 
 from importlib import import_module
 from importlib.util import find_spec
