@@ -1,9 +1,7 @@
 import gc
 import os
 import shutil
-import uuid
 
-import psycopg
 import pytest
 from django.conf import settings
 from django.core.cache import cache
@@ -14,7 +12,7 @@ from django.test.utils import setup_databases
 from django.utils import timezone, translation
 
 from foundation.http import rate_limits
-from tests.harness import servers
+from tests.harness import databases, servers
 from tests.harness.site import Site
 
 
@@ -47,9 +45,16 @@ def pytest_report_header():
 
 @pytest.fixture(scope="session")
 def django_db_setup(django_test_environment, django_db_modify_db_settings, django_db_blocker):
-    """Unlike pytest-django's own, it also serves tests that carry no database mark. The database dies with the run."""
-    with django_db_blocker.unblock():
-        setup_databases(verbosity=0, interactive=False, serialized_aliases=())
+    """Unlike pytest-django's own, it also serves tests that carry no database mark."""
+    if connection.vendor == "sqlite":
+        with django_db_blocker.unblock():
+            setup_databases(verbosity=0, interactive=False, serialized_aliases=())
+        yield
+        return
+    with databases.new_database(migrated=True) as name:
+        connection.close()
+        connection.settings_dict["NAME"] = name
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -75,10 +80,8 @@ def postgres_url():
     """An empty database, for a `Site` of the test's own."""
     if connection.vendor != "postgresql":
         missing("PostgreSQL")
-    cluster, name = os.environ["SLOWPLAY_TEST_POSTGRES"], f"site_{uuid.uuid4().hex}"
-    with psycopg.connect(cluster, autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name}")
-    return f"{cluster.rpartition('/')[0]}/{name}"
+    with databases.new_database(migrated=False) as name:
+        yield databases.url_of(name)
 
 
 @pytest.fixture(scope="module")
@@ -94,9 +97,7 @@ def live_site(django_db_setup, django_db_blocker, tmp_path_factory, site_environ
     Nothing is rolled back between them, so they take no `db` fixture or mark, and use names of their own.
     """
     name = connection.settings_dict["NAME"]
-    url = (
-        f"{os.environ['DATABASE_URL'].rpartition('/')[0]}/{name}" if os.environ["DATABASE_URL"] else f"sqlite:///{name}"
-    )
+    url = databases.url_of(name) if connection.vendor == "postgresql" else f"sqlite:///{name}"
     with django_db_blocker.unblock():
         site = Site(tmp_path_factory.mktemp("site"), DATABASE_URL=url, SLOWPLAY_SECRET_KEY=settings.SECRET_KEY)
         site.environment["SLOWPLAY_PUSH_HOSTS"] = "push.invalid"  # no test may reach a real push service
