@@ -1,16 +1,14 @@
 """Timers as rows: work through those that are due, so that one that keeps failing blocks no other."""
 
-import logging
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import datetime
 from time import monotonic
 from typing import Any
 
 from django.db import models
 
 from foundation import failures
-
-logger = logging.getLogger(__name__)
+from foundation.jobs.retries import try_later_if_it_fails
 
 STALE_AFTER = 1.0  # seconds: a step may start clocks from `now`, so the rest wait for a run with a fresh one
 
@@ -38,15 +36,8 @@ def work_through(rows: models.QuerySet[Any], step: Callable[[Any], object], now:
         if monotonic() - began > STALE_AFTER:
             return True
         row = rows.model._default_manager.filter(pk=pk)
-        try:
+        with try_later_if_it_fails(row, now, f"{rows.model.__name__} {pk} failed"):
             step(pk)
-        except Exception as error:
-            if failures.is_database_down(error):
-                raise
-            logger.error("%s %s failed: %s", rows.model.__name__, pk, failures.describe(error))
-            delay = timedelta(seconds=failures.retry_delay(failed_before + 1))
-            row.update(failures=min(failed_before + 1, failures.FLAGGED_AFTER), wake_at=now + delay)
-        else:
             if failed_before:
                 row.update(failures=0)
     return len(due) == limit
