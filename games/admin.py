@@ -39,8 +39,8 @@ class Failing(admin.SimpleListFilter):
 
 @admin.register(Match)
 class MatchAdmin(ReadOnly, WithActions):
-    list_display = ["id", "game", "players", "status", "rated", "friendly", "created_at", "ruling"]
-    list_filter = ["status", "rated", "friendly", Failing]
+    list_display = ["id", "game", "players", "status", "rated", "origin", "created_at", "ruling"]
+    list_filter = ["status", "rated", "origin", Failing]
     search_fields = ["=id", "=seats__player__username"]
     ordering = ["-created_at"]
     show_full_result_count = False
@@ -49,11 +49,11 @@ class MatchAdmin(ReadOnly, WithActions):
     actions = ["try_again"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
-        return super().get_queryset(request).prefetch_related("seats__player")
+        return Match.objects.listed_for(request.user.pk).prefetch_related("seats__player")
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         # The admin would otherwise filter by related columns that it does not show, such as a live seed.
-        return lookup in ("status__exact", "rated__exact", "friendly__exact", "game", Failing.parameter_name)
+        return lookup in ("status__exact", "rated__exact", "origin__exact", "game", Failing.parameter_name)
 
     @admin.display(description=_("players"))
     def players(self, match: Match) -> str:

@@ -16,7 +16,7 @@ from accounts.models import Kind, User
 from foundation.text.phrases import gettext_noop
 from games.boards import presenter_of
 from games.clocks import deadlines
-from games.models import Forfeit, LiveSeat, Match, Seat, Status
+from games.models import Forfeit, LiveSeat, Match, Origin, Seat, Status
 from games.queries.match_state import awaited_seats
 from games.setup.friendlies import INVITATION_LASTS
 from games.signals import OpenedTurn
@@ -74,7 +74,7 @@ def note_invitation(match: Match, guests: Sequence[User], now: datetime) -> None
 
 def note_results(match_ids: Sequence[str], now: datetime) -> None:
     """Of friendly matches that have just finished; a later ruling is no news of that."""
-    ended = Seat.objects.filter(match_id__in=match_ids, match__friendly=True, match__finished_at=now)
+    ended = Seat.objects.filter(match_id__in=match_ids, match__finished_at=now).exclude(match__origin=Origin.TOURNAMENT)
     people = ended.filter(player__kind=Kind.PERSON).values_list("player_id", "match_id")
     outbox.queue_each([(pk, _notice(f"over:{match}", Category.MATCH_OVER, match)) for pk, match in people], now)
 

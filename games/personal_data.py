@@ -4,7 +4,7 @@ from django.db.models import F, Q
 
 from accounts.lifecycle.export import section
 from accounts.models import User
-from games.models import Archive, RefusedMove, Ruling, Seat
+from games.models import Archive, Origin, RefusedMove, Ruling, Seat
 from games.queries import match_state
 from games.referee import history
 
@@ -14,11 +14,12 @@ def matches(user: User) -> list[dict[str, Any]]:
     """The seats of the player and their bots. A match in play shows only what that seat has witnessed."""
     seats = Seat.objects.filter(Q(player=user) | Q(player__owner=user)).order_by("match__created_at", "pk")
     own = ("match_id", "number", "rank", "score", "forfeit", "timeouts")
-    terms = ("game", "options", "status", "rated", "friendly", "per_turn", "started_at", "finished_at")
+    terms = ("game", "options", "status", "rated", "origin", "per_turn", "started_at", "finished_at")
     rows = list(seats.values(*own, name=F("player__username"), **{term: F(f"match__{term}") for term in terms}))
     # A bot may have played a hundred thousand matches, whose records are public anyway.
     steps = dict(Archive.objects.filter(match__seats__player=user).values_list("match_id", "steps"))
     for row in rows:
+        row["friendly"] = row["origin"] != Origin.TOURNAMENT
         if row["name"] == user.username and row["match_id"] in steps:
             row["moves"] = _moves(steps[row["match_id"]], row["number"])
         elif row["name"] == user.username and row["status"] == "playing":

@@ -30,6 +30,7 @@ class NewMatch(Struct):
     options: dict[str, Any] = {}
     clock: Clock = field(default_factory=Clock)
     rated: bool = False
+    listed: bool = True
 
 
 class MatchesQuery(Struct):
@@ -69,7 +70,9 @@ class MatchesView(APIView):
         query = json_api.read_query(request, MatchesQuery)
         player = query.player and names.fold(query.player)
         wanted = {"seats__player__folded_name": player, "status": query.status, "game": query.game}
-        matches = Match.objects.filter(**{name: value for name, value in wanted.items() if value is not None})
+        matches = Match.objects.listed_for(request.user.pk).filter(
+            **{name: value for name, value in wanted.items() if value is not None}
+        )
         ids = matches.order_by("-created_at", "pk").values_list("pk", flat=True)
         return json_api.paged(request, ids, lambda page: match_state.states_of(page, request.user.pk))
 
@@ -81,7 +84,7 @@ class MatchesView(APIView):
     )
     def post(self, request: Request) -> HttpResponse:
         wanted, key = json_api.read_body(request, NewMatch), request.headers.get(KEY_HEADER, "")
-        terms = Terms(wanted.game, wanted.options, wanted.clock.per_turn, wanted.rated)
+        terms = Terms(wanted.game, wanted.options, wanted.clock.per_turn, wanted.rated, listed=wanted.listed)
         match, is_new = hosting.open_for(caller(request), terms, wanted.seats, key, timezone.now())
         return _state(request, match.pk, 201 if is_new else 200)
 

@@ -1,5 +1,5 @@
 from games.models.live import LiveMatch, LiveSeat, LiveStep, Pulse
-from games.models.matches import Archive, Ending, Forfeit, Match, Ruling, Seat, Status
+from games.models.matches import Archive, Ending, Forfeit, Match, Origin, Ruling, Seat, Status
 from games.models.refused import RefusedMove
 
 __all__ = [
@@ -10,6 +10,7 @@ __all__ = [
     "LiveSeat",
     "LiveStep",
     "Match",
+    "Origin",
     "Pulse",
     "RefusedMove",
     "Ruling",

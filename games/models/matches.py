@@ -1,5 +1,7 @@
 """What anyone may know of a match."""
 
+from typing import Self
+
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -13,6 +15,12 @@ class Status(models.TextChoices):
     PLAYING = "playing", _("playing")
     FINISHED = "finished", _("finished")
     VOID = "void", _("void")
+
+
+class Origin(models.TextChoices):
+    TOURNAMENT = "tournament", _("Tournament")
+    FRIENDLY = "friendly", _("Friendly")
+    PRACTICE = "practice", _("Practice")  # unrated, and one player against house bots
 
 
 class Ending(models.TextChoices):
@@ -30,6 +38,16 @@ class Forfeit(models.TextChoices):
     REMOVED = "removed", _("left the tournament or the site")
 
 
+class MatchQuerySet(models.QuerySet["Match"]):
+    def listed_for(self, viewer_id: int | None) -> Self:
+        """Every list of other people's matches starts here: the id of an unlisted table is enough to take a seat."""
+        shown = models.Q(listed=True) | models.Q(started_at__isnull=False)
+        if viewer_id is not None:
+            own_seat = Seat.objects.filter(match=models.OuterRef("pk"), player_id=viewer_id)
+            shown |= models.Q(created_by_id=viewer_id) | models.Q(models.Exists(own_seat))
+        return self.filter(shown)
+
+
 class Match(models.Model):
     id = models.CharField(primary_key=True, max_length=LENGTH, default=new_id, editable=False)
     game = models.CharField(_("game"), max_length=20)
@@ -39,7 +57,10 @@ class Match(models.Model):
     status = models.CharField(_("status"), max_length=10, choices=Status)
     ending = models.CharField(_("how it ended"), max_length=10, choices=Ending, blank=True)
     rated = models.BooleanField(_("rated"), default=False)
-    friendly = models.BooleanField(_("friendly"), default=True, help_text=_("Not part of a tournament."))
+    origin = models.CharField(_("origin"), max_length=12, choices=Origin, default=Origin.FRIENDLY)
+    listed = models.BooleanField(
+        _("listed"), default=True, help_text=_("Anyone can find it while it waits for players.")
+    )
     per_turn = models.PositiveIntegerField(_("seconds a turn"))
     allows_rest = models.BooleanField(
         _("allows rest"), default=True, help_text=_("Quiet hours and vacation stop the turn clock.")
@@ -51,6 +72,8 @@ class Match(models.Model):
     started_at = models.DateTimeField(_("began"), null=True, blank=True)
     finished_at = models.DateTimeField(_("ended"), null=True, blank=True)
     request_digest = models.CharField(max_length=64, blank=True, editable=False)  # see games.setup.hosting.open_for
+
+    objects = MatchQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("match")
@@ -66,6 +89,11 @@ class Match(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("match", args=[self.pk])
+
+    @property
+    def friendly(self) -> bool:
+        """As the API means it: not part of a tournament."""
+        return self.origin != Origin.TOURNAMENT
 
     @property
     def is_over(self) -> bool:

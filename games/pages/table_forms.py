@@ -97,7 +97,7 @@ class FriendlyForm(forms.Form):
         for option in self.game.options:
             if (value := chosen[f"option-{option.name}"]) is not None:
                 options[option.name] = value
-        return Terms(self.game.key, options, chosen["per_turn"], chosen["rated"])
+        return Terms(self.game.key, options, chosen["per_turn"], chosen["rated"], listed=False)
 
     def guest_names(self) -> list[str | None]:
         """A name, `house:LEVEL` or None for each seat but the host's."""

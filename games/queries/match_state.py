@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from foundation.db import sql
 from foundation.refusals import Refusal
 from games.clocks import deadlines
-from games.models import Archive, LiveSeat, LiveStep, Match, Ruling, Status
+from games.models import Archive, LiveSeat, LiveStep, Match, Origin, Ruling, Status
 from games.models.live import AWAITED
 from games.queries import archives
 from games.queries.schemas import MatchClock, MatchRuling, MatchSeat, MatchState
@@ -19,8 +19,8 @@ from games.rules.contract import Event, Result
 from games.rules.position import witnessed
 
 _COLUMNS = """
-    terms.id, terms.game, terms.rules, CAST(terms.options AS text), terms.status, terms.rated, terms.friendly,
-    terms.per_turn, terms.commitment, terms.ending,
+    terms.id, terms.game, terms.rules, CAST(terms.options AS text), terms.status, terms.rated, terms.origin,
+    terms.per_turn, terms.commitment, terms.ending, terms.listed,
     play.version, play.turn, play.to_move, play.deadline, play.ends_at, play.paused_at, play.view,
     own.view, own.deadline, own.bank,
     CASE WHEN own.action IS NULL AND own.left_at IS NULL THEN own.legal ELSE '[]' END
@@ -119,8 +119,8 @@ def _states(rows: list[Any], viewer_id: int | None) -> list[MatchState]:
 
 
 def _state(row: Any, seats: list[Any], viewer_id: int | None) -> MatchState:
-    match_id, game, rules, options, status, rated, friendly, per_turn, commitment, ending = row[:10]
-    version, turn, to_move, deadline, ends_at, paused_at, public, private, own_deadline, bank, legal = row[10:]
+    match_id, game, rules, options, status, rated, origin, per_turn, commitment, ending, listed = row[:11]
+    version, turn, to_move, deadline, ends_at, paused_at, public, private, own_deadline, bank, legal = row[11:]
     if own_deadline is not None and paused_at is None:
         deadline = deadlines.earliest(own_deadline, ends_at)
     return MatchState(
@@ -130,7 +130,9 @@ def _state(row: Any, seats: list[Any], viewer_id: int | None) -> MatchState:
         options=_decode(options),
         status=status,
         rated=bool(rated),
-        friendly=bool(friendly),
+        origin=origin,
+        friendly=origin != Origin.TOURNAMENT,
+        listed=bool(listed),
         clock=MatchClock(per_turn, paused_at is not None, ends_at and deadlines.moment(ends_at), bank),
         seats=[MatchSeat(seat[3], seat[4], bool(seat[5]), seat[6] or None) for seat in seats],
         seat=next((seat[1] for seat in seats if viewer_id is not None and seat[2] == viewer_id), None),

@@ -46,7 +46,9 @@ class MatchState(Struct, kw_only=True):
     options: dict[str, Any]
     status: MatchStatus
     rated: bool
-    friendly: bool
+    origin: str  # an Origin
+    friendly: bool  # any origin but a tournament
+    listed: bool
     clock: MatchClock
     seats: list[MatchSeat]
     seat: int | None

@@ -1,6 +1,7 @@
 """Tables outside tournaments: practice, invitations, and open seats that anyone with the link may take."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from django.db import transaction
@@ -13,7 +14,7 @@ from foundation.http import long_poll
 from foundation.refusals import Refusal
 from games import signals, topics
 from games.catalogue import LEVELS
-from games.models import LiveMatch, Match, Seat, Status
+from games.models import LiveMatch, Match, Origin, Seat, Status
 from games.queries.match_state import match_with_id
 from games.referee import closing, store
 from games.rules.chance import new_seed
@@ -51,6 +52,8 @@ def open_table(host: User, terms: Terms, lineup: Sequence[User | None], now: dat
     quotas.claim_table(host)
     guests = [player for player in players if not _may_seat(host, player)]
     if not guests and len(players) == len(lineup):
+        if not terms.rated and sum(player.kind != Kind.HOUSE for player in players) == 1:
+            terms = replace(terms, origin=Origin.PRACTICE)
         return start.start_matches(terms, [players], now, by=host)[0]
     seed = new_seed()
     match = start.new_match(terms, len(lineup), seed, now, by=host)

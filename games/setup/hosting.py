@@ -39,6 +39,8 @@ def open_for(host: User, terms: Terms, names: Sequence[str | None], key: str, no
     if not key:
         return friendlies.open_table(host, terms, friendlies.lineup_of(names), now), True
     request = [host.pk, key, terms.game, sorted(options.items()), terms.per_turn, terms.rated, names]
+    if not terms.listed:
+        request.append("unlisted")
     digest = sha256(to_json(request).encode()).hexdigest()
     take_lock(f"hosting:{host.pk}")
     # The second condition lets the database use its partial index.

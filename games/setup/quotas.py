@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from foundation.db.locks import take_lock
 from foundation.http import rate_limits
-from games.models import LiveMatch
+from games.models import LiveMatch, Origin
 
 TRY_AGAIN_AFTER = 5  # seconds; nobody can tell when a table will end
 
@@ -24,4 +24,4 @@ def claim_table(host: User) -> None:
 def tables_open(host: User) -> int:
     head = host.owner_id or host.pk
     family = User.objects.filter(Q(pk=head) | Q(owner_id=head), is_superuser=False)
-    return LiveMatch.objects.filter(match__friendly=True, match__created_by__in=family).count()
+    return LiveMatch.objects.filter(match__created_by__in=family).exclude(match__origin=Origin.TOURNAMENT).count()

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from foundation.refusals import Refusal
-from games.models import Match, Seat, Status
+from games.models import Match, Origin, Seat, Status
 from games.queries.match_state import match_with_id
 from games.setup import friendlies
 from games.setup.start import Terms
@@ -29,7 +29,9 @@ def rematch(match_id: str, player: User, now: datetime) -> Match:
         raise Refusal(409, "no_rematch", _("One of the players has left the site."))
     if offered := _open_rematch(match):
         return friendlies.accept(offered.pk, player, now)
-    terms = Terms(match.game, match.options, match.per_turn, match.rated, allows_rest=match.allows_rest)
+    terms = Terms(
+        match.game, match.options, match.per_turn, match.rated, allows_rest=match.allows_rest, listed=match.listed
+    )
     return friendlies.open_table(player, terms, [*lineup[1:], lineup[0]], now)
 
 
@@ -40,7 +42,7 @@ def _open_rematch(match: Match) -> Match | None:
             pk__in=Seat.objects.filter(player_id=players[0]).values("match_id"),
             status__in=(Status.WAITING, Status.PLAYING),
             created_at__gte=match.finished_at,
-            friendly=True,
+            origin__in=(Origin.FRIENDLY, Origin.PRACTICE),
             game=match.game,
             options=match.options,
             per_turn=match.per_turn,

@@ -13,7 +13,7 @@ from foundation.jobs.hints import hint
 from foundation.refusals import Refusal
 from games.catalogue import OFFERINGS, rules_of
 from games.clocks import deadlines
-from games.models import Match, Seat, Status
+from games.models import Match, Origin, Seat, Status
 from games.referee import resolving, store
 from games.referee.match_in_play import MatchInPlay, MatchRow, SeatRow
 from games.rules.chance import SeededChance, commitment_to, new_seed
@@ -27,9 +27,10 @@ class Terms:
     options: Mapping[str, Any] = field(default_factory=dict)
     per_turn: int = deadlines.DEFAULT_TURN
     rated: bool = False
-    friendly: bool = True
+    origin: Origin = Origin.FRIENDLY
     allows_rest: bool = True
     ends_at: datetime | None = None  # the time until then is shared out as each seat's bank
+    listed: bool = True  # if not, only its link leads to it while it waits for players
 
 
 def settle_options(terms: Terms, seats: int) -> dict[str, Any]:
@@ -51,7 +52,8 @@ def new_match(terms: Terms, seats: int, seed: str, now: datetime, by: User | Non
         commitment=commitment_to(seed),
         status=Status.PLAYING,
         rated=terms.rated,
-        friendly=terms.friendly,
+        origin=terms.origin,
+        listed=terms.listed,
         per_turn=terms.per_turn,
         allows_rest=terms.allows_rest,
         created_by=by,

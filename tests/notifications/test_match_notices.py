@@ -142,10 +142,10 @@ def test_an_invitation_reaches_the_guests_who_have_not_answered():
     assert "Host invites you to play Power Hungry Pets." in mail.body
 
 
-@pytest.mark.parametrize(("friendly", "told"), [(True, 1), (False, 0)])
-def test_the_end_of_a_friendly_match_reaches_those_who_stayed(friendly, told):
+@pytest.mark.parametrize(("origin", "told"), [("friendly", 1), ("tournament", 0)])
+def test_the_end_of_a_friendly_match_reaches_those_who_stayed(origin, told):
     ann, ben = reader(), reader("Ben")
-    [match] = start_matches(Terms("wriggle", friendly=friendly), [[ann, ben]], NOON)
+    [match] = start_matches(Terms("wriggle", origin=origin), [[ann, ben]], NOON)
     forfeits.resign(match.pk, ben, NOON)
     resolving.resolve_moves(NOON)
     assert match_state.match_with_id(match.pk).is_over

@@ -15,7 +15,7 @@ def finish(players, ranks=None, *, at=None, **fields):
     """By default the players finish in the order given."""
     at = at or timezone.now()
     times = {"created_at": at, "started_at": at, "finished_at": at}
-    fields = {"game": "pets", "rated": True, "friendly": False, "ending": Ending.PLAYED, **times, **fields}
+    fields = {"game": "pets", "rated": True, "origin": "tournament", "ending": Ending.PLAYED, **times, **fields}
     match = Match.objects.create(rules=1, per_turn=60, status=Status.FINISHED, **fields)
     Seat.objects.bulk_create(
         Seat(match=match, number=number, player=player, rank=ranks[number] if ranks else number + 1, own_moves=5)

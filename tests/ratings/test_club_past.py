@@ -256,7 +256,7 @@ def test_the_admin_corrects_a_result_only_as_it_was_previewed(client, imported):
     if imported:
         bring_in(client, HEADER + FIRST)
     else:
-        finish([person("Ana"), person("Bo")], friendly=True)
+        finish([person("Ana"), person("Bo")], origin="friendly")
         catch_up()
     page, swapped = (
         f"/admin/ratings/result/{Result.objects.get().pk}/change/",

@@ -37,7 +37,7 @@ def counted(match):
 
 
 def test_an_unrated_match_moves_nothing_and_says_why():
-    match = finish([person(), person()], rated=False, friendly=True)
+    match = finish([person(), person()], rated=False, origin="friendly")
     catch_up()
 
     assert ratings() == {}
@@ -83,14 +83,14 @@ def test_a_match_that_timed_out_before_two_seats_had_moved_is_unrated_until_it_i
 def test_one_line_up_stops_counting_at_its_limit_until_the_window_moves_on():
     ana, bo, began = person(), person(), timezone.now() - timedelta(days=30)
     matches = [
-        finish([ana, bo][:: (-1) ** number], friendly=True, at=began + timedelta(hours=number))
+        finish([ana, bo][:: (-1) ** number], origin="friendly", at=began + timedelta(hours=number))
         for number in range(repeat_limits.LINE_UP_LIMIT + 1)
     ]
     catch_up()
-    late = finish([ana, bo], friendly=True, at=began + repeat_limits.WINDOW - timedelta(seconds=1))
+    late = finish([ana, bo], origin="friendly", at=began + repeat_limits.WINDOW - timedelta(seconds=1))
     in_a_tournament = finish([ana, bo], at=late.finished_at)
     catch_up()
-    next_week = finish([ana, bo], friendly=True, at=began + repeat_limits.WINDOW)
+    next_week = finish([ana, bo], origin="friendly", at=began + repeat_limits.WINDOW)
     catch_up()
 
     assert list(map(counted, [*matches[-2:], late, in_a_tournament, next_week])) == [True, False, False, True, True]
@@ -103,7 +103,7 @@ def test_one_line_up_stops_counting_at_its_limit_until_the_window_moves_on():
 def test_tables_of_one_owners_bots_share_a_lower_limit_whoever_else_sits_there():
     owner = person()
     matches = [
-        finish([bot(owner=owner), owner if number % 2 else bot(owner=owner), person()], friendly=True)
+        finish([bot(owner=owner), owner if number % 2 else bot(owner=owner), person()], origin="friendly")
         for number in range(repeat_limits.OWNER_LIMIT + 1)
     ]
     catch_up()

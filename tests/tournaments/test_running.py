@@ -47,7 +47,7 @@ def test_a_scheduled_tournament_is_played_from_its_start_to_its_places(game):
 
     tournament.refresh_from_db()
     assert (tournament.status, tournament.ending) == ("finished", "completed")
-    assert list(Match.objects.values_list("status", "rated", "friendly")) == [("finished", True, False)] * 4
+    assert list(Match.objects.values_list("status", "rated", "origin")) == [("finished", True, "tournament")] * 4
     places = {entry.player: entry.place for entry in tournament.entries.all()}
     assert places == {player: rank for player, rank, _ in table_of(tournament)}
 

@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
+from games.models import Origin
 from games.play.clock_changes import start_clocks_later
 from games.setup.start import Terms, start_matches
 from tournaments import formats, notices
@@ -51,7 +52,7 @@ def _terms(tournament: Tournament, played: Round) -> Terms:
         tournament.options,
         tournament.per_turn,
         tournament.rated,
-        friendly=False,
+        origin=Origin.TOURNAMENT,
         allows_rest=tournament.allows_rest,
         ends_at=played.ends_at,
     )

@@ -59,7 +59,7 @@ def world(db):
     settle()
     matches += [start(game, players) for game in OFFERINGS]
     matches.append(friendlies.open_table(players[1], Terms("pets"), [players[1], admin], timezone.now()))
-    matches += [seat.match for seat in admin.seats.filter(match__friendly=False)]
+    matches += [seat.match for seat in admin.seats.filter(match__origin="tournament")]
     return {
         "tokens": [issue_token(player) for player in (*[admin] * 5, players[1])],
         "names": [player.username for player in (*players, bot())],

@@ -55,7 +55,9 @@ def test_players_who_both_ask_for_a_rematch_meet_at_one_table_with_the_seats_mov
 
 def test_only_the_players_of_a_finished_friendly_match_get_a_rematch():
     ana, _bo = players = people(2)
-    friendly, in_event = (reach("pets", players, is_over, {"tokens": 1}, friendly=flag) for flag in (True, False))
+    friendly, in_event = (
+        reach("pets", players, is_over, {"tokens": 1}, origin=origin) for origin in ("friendly", "tournament")
+    )
 
     assert post(person(), friendly, intent="rematch").status_code == 403
     assert post(ana, in_event, intent="rematch").status_code == 409

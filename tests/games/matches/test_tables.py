@@ -110,6 +110,42 @@ def test_matches_are_listed_newest_first_and_filtered():
     assert Api().get("matches/?status=lost").status_code == 400
 
 
+def test_an_unlisted_table_is_listed_only_for_its_players_and_host_until_it_starts():
+    ana, ben, stranger = person("ana"), person("ben"), person()
+    bot("tabby", owner=ana)
+    table = open_table(ana, ["tabby", "ben", None], listed=False).json()
+
+    def finds_it(viewer):
+        queries = ("", "status=waiting", "player=ben", "game=pets")
+        return any(table["id"] in Api(viewer).get(f"matches/?{query}").text for query in queries)
+
+    assert [finds_it(viewer) for viewer in (ana, ben, stranger, staff(), None)] == [True, True, False, False, False]
+    Api(ben).post(f"matches/{table['id']}/accept/")
+    assert Api(stranger).post(f"matches/{table['id']}/accept/").json()["status"] == "playing"
+    assert (table["listed"], finds_it(None)) == (False, True)
+
+
+def test_a_table_is_listed_if_the_api_opened_it_and_not_if_the_site_did(client):
+    ana = person("ana")
+    by_api = open_table(ana, ["ana", None]).json()["id"]
+    client.force_login(ana)
+    client.post("/play/kaeng/", {"seats": 2, "per_turn": 60, "length": "short"})
+    on_site = Match.objects.get(game="kaeng", status="waiting").pk
+    client.force_login(staff())
+
+    for page in (Api().get("matches/?status=waiting").text, client.get("/admin/games/match/").text):
+        assert (by_api in page, on_site in page) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("rival", "rated", "origin"),
+    [("house:easy", False, "practice"), ("house:easy", True, "friendly"), (None, False, "friendly")],
+)
+def test_an_unrated_table_alone_with_house_bots_is_practice(rival, rated, origin):
+    match = open_table(person("ana"), ["ana", rival], rated=rated).json()
+    assert (match["origin"], match["friendly"]) == (origin, True)
+
+
 @pytest.mark.parametrize("path", ["matches/nope/", "matches/nope/events/", "matches/nope/record/", "nope/", "me"])
 def test_an_unknown_address_is_a_json_404(path):
     reply = Api().get(path)
