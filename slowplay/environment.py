@@ -9,9 +9,8 @@ from django.core.exceptions import ImproperlyConfigured
 
 from slowplay import data_folder
 
-# The live tables grow from nothing to thousands of rows within seconds, long before PostgreSQL counts them again.
-# A plan prepared while they were empty would scan them whole for every move.
-PLANNER = "-c enable_seqscan=off -c enable_material=off -c jit=off -c plan_cache_mode=force_generic_plan"
+# Our queries are short, so compiling one, or planning a prepared one again, takes longer than running it.
+PLANNER = "-c jit=off -c plan_cache_mode=force_generic_plan"
 # Left to itself, PostgreSQL keeps the locks of a machine that has vanished for over two hours.
 KEEPALIVES = "-c tcp_keepalives_idle=10 -c tcp_keepalives_interval=2 -c tcp_keepalives_count=5"
 

@@ -7,21 +7,21 @@ from typing import Any
 from django.db import connection, models
 
 from foundation.db.batches import batches
+from foundation.db.cursors import CopyingCursor, open_cursor
 
 BULK_CACHE_KB = 64 * 1024
 
 
 def insert(model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     table, names = model._meta.db_table, ", ".join(map(connection.ops.quote_name, columns))
+    if connection.vendor == "postgresql":
+        copied: Any = rows
+        open_cursor(CopyingCursor).executemany(f"COPY {table} ({names}) FROM STDIN", copied)
+        return
+    query = f"INSERT INTO {table} ({names}) VALUES ({', '.join(['%s'] * len(columns))})"
     with connection.cursor() as cursor:
-        if connection.vendor == "sqlite":
-            query = f"INSERT INTO {table} ({names}) VALUES ({', '.join(['%s'] * len(columns))})"
-            for batch in batches(rows):  # Django would keep every row of one long call in memory
-                cursor.executemany(query, batch)
-            return
-        with connection.wrap_database_errors, cursor.copy(f"COPY {table} ({names}) FROM STDIN") as copy:
-            for row in rows:
-                copy.write_row(row)
+        for batch in batches(rows):  # Django would keep every row of one long call in memory
+            cursor.executemany(query, batch)
 
 
 @contextmanager

@@ -11,8 +11,9 @@ from functools import cache
 from typing import Any
 
 import msgspec
-import psycopg
 from django.db import connection
+
+from foundation.db.cursors import PreparingCursor, open_cursor
 
 Row = dict[str, Any]
 
@@ -22,12 +23,12 @@ def fetch(query: str, params: Sequence[Any] = ()) -> list[Any]:
         with connection.cursor() as cursor:
             cursor.execute(_for_sqlite(query), [to_json(p) if isinstance(p, list) else p for p in params])
             return list(cursor.fetchall())
-    connection.ensure_connection()
-    with connection.wrap_database_errors:
-        # psycopg's own array dumper walks a list in Python, several times over.
-        values = [_array(p) if isinstance(p, list) else p for p in params]
-        prepared = psycopg.Cursor(connection.connection).execute(query, values, prepare=True)
-        return prepared.fetchall() if prepared.pgresult and prepared.pgresult.nfields else []
+    # psycopg's own array dumper walks a list in Python, several times over.
+    values = [_array(value) if isinstance(value, list) else value for value in params]
+    cursor = open_cursor(PreparingCursor)
+    cursor.execute(query, values)
+    prepared = cursor.cursor
+    return prepared.fetchall() if prepared.pgresult.nfields else []
 
 
 def drop_dead_connection() -> None:

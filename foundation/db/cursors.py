@@ -1,0 +1,41 @@
+"""PostgreSQL cursors for what Django's own cannot do. Django's wrappers and query log still see every statement."""
+
+from collections.abc import Iterable
+from typing import Any, Self
+
+import psycopg
+from django.db import connection
+from django.db.backends.utils import CursorWrapper
+
+# The live tables grow from nothing to thousands of rows within seconds. A plan that was prepared while they were
+# empty would scan them whole for every move. These settings end with the transaction.
+_KEEP_TO_INDEXES = "SELECT set_config('enable_seqscan', 'off', true), set_config('enable_material', 'off', true)"
+
+
+class PreparingCursor(psycopg.Cursor):
+    """Plans each query once for the connection, with indexes whatever the tables' present size."""
+
+    def execute(self, query: Any, params: Any = None, **options: Any) -> Self:
+        if "WHERE" not in query:
+            return super().execute(query, params, prepare=True)
+        with self.connection.pipeline():  # one round trip, and one transaction if none is open
+            psycopg.Cursor(self.connection).execute(_KEEP_TO_INDEXES, prepare=True)
+            return super().execute(query, params, prepare=True)
+
+
+class CopyingCursor(psycopg.Cursor):
+    """Its `executemany` takes a COPY statement and the rows to copy."""
+
+    def executemany(self, query: Any, params_seq: Iterable[Any], **options: Any) -> None:
+        with self.copy(query) as copy:
+            for row in params_seq:
+                copy.write_row(row)
+
+
+def open_cursor(kind: type[psycopg.Cursor]) -> CursorWrapper:
+    connection.ensure_connection()
+    with connection.wrap_database_errors:
+        cursor: Any = kind(connection.connection)
+    if connection.queries_logged:
+        return connection.make_debug_cursor(cursor)
+    return connection.make_cursor(cursor)
