@@ -2,16 +2,14 @@
 
 from typing import Literal
 
-from django.http import HttpResponse
 from django.urls import path
-from drf_spectacular.utils import extend_schema
 from msgspec import Struct
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from accounts.auth.bearer import caller
-from foundation.http.json_api import json_response
+from foundation.http.endpoints import endpoint
 
 
 class Me(Struct):
@@ -26,12 +24,12 @@ class Me(Struct):
 class MeView(APIView):
     permission_classes = [IsAuthenticated]
 
-    @extend_schema(summary="Who I am", responses=Me)
-    def get(self, request: Request) -> HttpResponse:
+    @endpoint("Who I am")
+    def get(self, request: Request) -> Me:
         user = caller(request)
         owner = user.owner.username if user.owner else None
         kind: Literal["person", "bot", "house"] = user.kind  # type: ignore[assignment]
-        return json_response(Me(user.username, kind, kind != "person", owner, user.is_superuser, user.can_organise))
+        return Me(user.username, kind, kind != "person", owner, user.is_superuser, user.can_organise)
 
 
 urlpatterns = [path("me/", MeView.as_view(), name="api-me")]

@@ -1,18 +1,17 @@
 """`/api/v1/ratings/`: leaderboards, and each player's changes."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
 
-from django.http import HttpResponse
 from django.urls import path
 from django.utils import timezone
-from drf_spectacular.utils import OpenApiParameter, extend_schema
-from msgspec import Struct
+from msgspec import Meta, Struct
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from accounts.players import player_named
-from foundation.http.json_api import PAGE_PARAMETER, PAGE_SIZE, Error, page_of, page_response, page_start, read_query
+from foundation.http.endpoints import endpoint
+from foundation.http.json_api import PAGE_SIZE, Page, page_of, page_start
 from ratings.models import Board
 from ratings.queries import history
 from ratings.queries.leaderboards import LISTED, Leaderboard, check_game
@@ -32,18 +31,15 @@ class PlayerRating(Struct):
 
 
 class RatingsQuery(Struct):
-    all: bool = False
+    all: Annotated[bool, Meta(description="Include provisional players and bots.")] = False
 
 
 class RatingsView(APIView):
-    @extend_schema(
-        summary="A game's leaderboard, best first",
-        parameters=[OpenApiParameter("all", bool, description="Include provisional players and bots."), PAGE_PARAMETER],
-        responses={200: page_of(PlayerRating), 404: Error},
-    )
-    def get(self, request: Request, game: str) -> HttpResponse:
-        everyone, start = read_query(request, RatingsQuery).all, page_start(request)
-        board = Leaderboard(check_game(game), LISTED if everyone else [Board.PEOPLE], timezone.now(), everyone)
+    @endpoint("A game's leaderboard, best first")
+    def get(self, request: Request, game: str, query: RatingsQuery) -> Page[PlayerRating]:
+        start = page_start(request)
+        boards = LISTED if query.all else [Board.PEOPLE]
+        board = Leaderboard(check_game(game), boards, timezone.now(), query.all)
         rows = board.rows(start, start + PAGE_SIZE + 1)
         results = [
             PlayerRating(
@@ -58,7 +54,7 @@ class RatingsView(APIView):
             )
             for rank, row in enumerate(rows[:PAGE_SIZE], start=start + 1)
         ]
-        return page_response(request, results, has_more=len(rows) > PAGE_SIZE)
+        return page_of(request, results, has_more=len(rows) > PAGE_SIZE)
 
 
 class AgainstOpponent(Struct):
@@ -88,15 +84,12 @@ def reply_for(line: history.Explained) -> RatingChange:
 
 
 class ChangesView(APIView):
-    @extend_schema(
-        summary="Why a player's rating changed, newest first",
-        parameters=[PAGE_PARAMETER],
-        responses={200: page_of(RatingChange), 404: Error},
-    )
-    def get(self, request: Request, game: str, name: str) -> HttpResponse:
-        changes, start = history.changes_of(check_game(game), player_named(name, status=404).pk), page_start(request)
+    @endpoint("Why a player's rating changed, newest first")
+    def get(self, request: Request, game: str, name: str) -> Page[RatingChange]:
+        changes = history.changes_of(check_game(game), player_named(name, status=404).pk)
+        start = page_start(request)
         lines = history.explain(changes[start : start + PAGE_SIZE + 1])
-        return page_response(request, list(map(reply_for, lines[:PAGE_SIZE])), has_more=len(lines) > PAGE_SIZE)
+        return page_of(request, list(map(reply_for, lines[:PAGE_SIZE])), has_more=len(lines) > PAGE_SIZE)
 
 
 urlpatterns = [

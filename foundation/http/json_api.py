@@ -1,15 +1,13 @@
 """JSON in and out of the API. Bodies and replies are msgspec Structs: strict about types, and quick."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
 import msgspec
 from django.conf import settings
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.utils.functional import Promise
-from drf_spectacular.utils import OpenApiParameter
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
@@ -19,7 +17,6 @@ from foundation.refusals import Refusal
 
 PAGE_SIZE = 100
 MAX_JSON_DEPTH = 16
-PAGE_PARAMETER = OpenApiParameter("page", {"type": "integer", "minimum": 1, "maximum": 10**6}, description="From 1.")
 
 Shape = TypeVar("Shape")
 
@@ -31,8 +28,17 @@ class Error(msgspec.Struct):
     detail: str
 
 
-class _PageQuery(msgspec.Struct):
-    page: Annotated[int, msgspec.Meta(ge=1, le=10**6)] = 1
+class Unreadable(Refusal):
+    """The request's body or query is not what the route takes."""
+
+
+class PageQuery(msgspec.Struct):
+    page: Annotated[int, msgspec.Meta(ge=1, le=10**6, description="From 1.")] = 1
+
+
+class Page(msgspec.Struct, Generic[Shape]):
+    results: Sequence[Shape]
+    next: str | None
 
 
 def _encode_other(value: object) -> str:
@@ -44,8 +50,8 @@ def _encode_other(value: object) -> str:
 _encoder = msgspec.json.Encoder(enc_hook=_encode_other)
 
 
-def json_response(data: object, status: int = 200) -> HttpResponse:
-    return HttpResponse(_encoder.encode(data), status=status, content_type="application/json")
+def json_response(data: object, status: int = 200, headers: dict[str, str] | None = None) -> HttpResponse:
+    return HttpResponse(_encoder.encode(data), status=status, content_type="application/json", headers=headers)
 
 
 class JsonRenderer(BaseRenderer):
@@ -63,33 +69,38 @@ class AlwaysJson(DefaultContentNegotiation):
 
 
 def read_body(request: Request, shape: type[Shape]) -> Shape:
+    return read_value(read_json(request), shape)
+
+
+def read_json(request: Request) -> object:
     """The body as JSON, whatever its Content-Type claims; an empty one reads as `{}`."""
     if int(request.META.get("CONTENT_LENGTH") or 0) > settings.MAX_JSON_BYTES:
-        raise Refusal(413, "too_large", f"A JSON body may be at most {settings.MAX_JSON_BYTES // 1024} KB.")
+        raise Unreadable(413, "too_large", f"A JSON body may be at most {settings.MAX_JSON_BYTES // 1024} KB.")
     raw = request._request.body.removeprefix(b"\xef\xbb\xbf").strip() or b"{}"
     try:
         data = msgspec.json.decode(raw)
     except RecursionError:
         raise _too_deep() from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise Refusal(400, "malformed_json", f"The body is not valid JSON: {error}.") from None
+        raise Unreadable(400, "malformed_json", f"The body is not valid JSON: {error}.") from None
     _check_contents(data)
-    return read_value(data, shape)
+    return data
 
 
 def read_value(data: object, shape: type[Shape]) -> Shape:
     try:
         return msgspec.convert(data, shape)
     except msgspec.ValidationError as error:
-        raise Refusal(400, "invalid", f"{str(error)[:300]}.") from None
+        raise Unreadable(400, "invalid", f"{str(error)[:300]}.") from None
 
 
 def read_query(request: Request, shape: type[Shape]) -> Shape:
     """Query parameters, of which an empty one counts as left out."""
+    given = {name: value for name, value in request.query_params.items() if value}
     try:
-        return msgspec.convert({k: v for k, v in request.query_params.items() if v}, shape, strict=False)
+        return msgspec.convert(given, shape, strict=False)
     except msgspec.ValidationError as error:
-        raise Refusal(400, "invalid", f"Bad query parameter: {str(error)[:300]}.") from None
+        raise Unreadable(400, "invalid", f"Bad query parameter: {str(error)[:300]}.") from None
 
 
 def _check_contents(data: object) -> None:
@@ -102,37 +113,31 @@ def _check_contents(data: object) -> None:
             elif isinstance(value, list):
                 inner += value
             elif isinstance(value, str) and "\0" in value:
-                raise Refusal(400, "invalid", "Text may not hold a NUL character.")
+                raise Unreadable(400, "invalid", "Text may not hold a NUL character.")
         if not (level := inner):
             return
     raise _too_deep()
 
 
 def _too_deep() -> Refusal:
-    return Refusal(400, "too_deep", f"JSON may be nested at most {MAX_JSON_DEPTH} levels deep.")
-
-
-@cache
-def page_of(item: type) -> type:
-    """The shape of a list of `item`, for the schema."""
-    return msgspec.defstruct(f"{item.__name__}Page", [("results", list[item]), ("next", str | None)])  # type: ignore[valid-type]
+    return Unreadable(400, "too_deep", f"JSON may be nested at most {MAX_JSON_DEPTH} levels deep.")
 
 
 def page_start(request: Request) -> int:
-    return (read_query(request, _PageQuery).page - 1) * PAGE_SIZE
+    return (read_query(request, PageQuery).page - 1) * PAGE_SIZE
 
 
 def paged(
-    request: Request, rows: Sequence[Any] | QuerySet[Any], present: Callable[[list[Any]], Sequence[Any]] = list
-) -> HttpResponse:
+    request: Request, rows: Sequence[Any] | QuerySet[Any], present: Callable[[list[Any]], Sequence[Shape]]
+) -> Page[Shape]:
     """One page of the rows. `present` turns them into replies all at once, so that it can batch its queries."""
     start = page_start(request)
     found = list(rows[start : start + PAGE_SIZE + 1])
-    return page_response(request, present(found[:PAGE_SIZE]), has_more=len(found) > PAGE_SIZE)
+    return page_of(request, present(found[:PAGE_SIZE]), has_more=len(found) > PAGE_SIZE)
 
 
-def page_response(request: Request, results: Sequence[Any], *, has_more: bool) -> HttpResponse:
-    following = None
-    if has_more:
-        following = replace_query_param(request.build_absolute_uri(), "page", page_start(request) // PAGE_SIZE + 2)
-    return json_response({"results": results, "next": following})
+def page_of(request: Request, results: Sequence[Shape], *, has_more: bool) -> Page[Shape]:
+    if not has_more:
+        return Page(results, None)
+    next_page = read_query(request, PageQuery).page + 1
+    return Page(results, replace_query_param(request.build_absolute_uri(), "page", next_page))

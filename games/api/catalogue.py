@@ -1,10 +1,9 @@
-from django.http import HttpResponse
-from drf_spectacular.utils import extend_schema
 from msgspec import Struct
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from foundation.http.json_api import page_of, paged
+from foundation.http.endpoints import endpoint
+from foundation.http.json_api import Page, paged
 from games.catalogue import OFFERINGS, Offering
 
 
@@ -34,6 +33,6 @@ def _info(offering: Offering) -> GameInfo:
 
 
 class GamesView(APIView):
-    @extend_schema(summary="The games, with their seats and options", responses=page_of(GameInfo))
-    def get(self, request: Request) -> HttpResponse:
-        return paged(request, [_info(offering) for offering in OFFERINGS.values()])
+    @endpoint("The games, with their seats and options")
+    def get(self, request: Request) -> Page[GameInfo]:
+        return paged(request, list(OFFERINGS.values()), lambda page: [_info(offering) for offering in page])

@@ -5,17 +5,18 @@ Only what comes to nothing counts towards a limit here, so a valid move or a ful
 
 from typing import Annotated, Any
 
-from django.http import HttpResponse
 from django.utils import timezone
-from drf_spectacular.utils import OpenApiParameter, extend_schema
 from msgspec import UNSET, Meta, Struct, UnsetType
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
+from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.auth.bearer import caller
 from accounts.models import User
 from foundation.http import json_api, rate_limits
+from foundation.http.endpoints import Reply, endpoint
+from foundation.http.json_api import Page
 from foundation.refusals import Refusal
 from games import topics
 from games.play import moves, refused_moves
@@ -29,8 +30,8 @@ Turn = Annotated[int, Meta(ge=0, le=10**9)]
 
 
 class TurnsQuery(Struct):
-    wait: Annotated[float, Meta(ge=0)] = 0
-    events: bool = False
+    wait: Annotated[float, Meta(ge=0, description="With none, wait this many seconds (at most 60).")] = 0
+    events: Annotated[bool, Meta(description="Add each match's events of the current round.")] = False
 
 
 class NewMove(Struct):
@@ -70,19 +71,9 @@ class TurnsView(APIView):
     permission_classes = [IsAuthenticated]
     throttle_classes = []
 
-    @extend_schema(
-        summary="The matches that await my move, soonest deadline first",
-        parameters=[
-            OpenApiParameter(
-                "wait", {"type": "number", "minimum": 0}, description="With none, wait this many seconds (at most 60)."
-            ),
-            OpenApiParameter("events", bool, description="Add each match's events of the current round."),
-            json_api.PAGE_PARAMETER,
-        ],
-        responses=json_api.page_of(MatchState),
-    )
-    def get(self, request: Request) -> HttpResponse:
-        query, player = json_api.read_query(request, TurnsQuery), caller(request)
+    @endpoint("The matches that await my move, soonest deadline first")
+    def get(self, request: Request, query: TurnsQuery) -> Page[MatchState]:
+        player = caller(request)
         found = match_state.inbox(player.pk, json_api.page_start(request), json_api.PAGE_SIZE + 1)
         states = found[: json_api.PAGE_SIZE]
         if states:
@@ -92,82 +83,76 @@ class TurnsView(APIView):
             rate_limits.hold_within_limit(request, player, topics.of_inbox(player.pk), query.wait)
         if query.events:
             match_state.add_round_events(states)
-        return json_api.page_response(request, states, has_more=len(found) > json_api.PAGE_SIZE)
+        return json_api.page_of(request, states, has_more=len(found) > json_api.PAGE_SIZE)
 
 
-class MoveView(APIView):
+class BaseMoveView(APIView):
     throttle_classes = []
 
-    @extend_schema(
-        summary="Make a move; 200 if the same one is already stored",
-        request=NewMove,
-        responses={201: MoveOutcome, 200: MoveOutcome},
-    )
-    def post(self, request: Request, id: str) -> HttpResponse:
-        player, offer = caller(request), None
-        try:
-            move = json_api.read_body(request, NewMove)
-            offer = moves.SubmittedMove(player.pk, id, move.turn, move.action)
-            status = moves.submit_move(*offer, timezone.now())
-        except Refusal as refusal:
-            raise _noted(player, offer, refusal) from None
-        return json_api.json_response(MoveOutcome(status), status)
+    def handle_exception(self, exc: Exception) -> Response:
+        """A request that cannot be read counts as a refused move."""
+        if isinstance(exc, json_api.Unreadable):
+            exc = _noted(caller(self.request), None, exc)
+        return super().handle_exception(exc)
 
 
-class MovesView(APIView):
-    throttle_classes = []
-
-    @extend_schema(summary="Make up to 100 moves", request=MoveBatch, responses=MoveOutcomes)
-    def post(self, request: Request) -> HttpResponse:
+class MoveView(BaseMoveView):
+    @endpoint("Make a move; 200 if the same one is already stored", statuses=(201, 200))
+    def post(self, request: Request, id: str, body: NewMove) -> Reply[MoveOutcome]:
         player = caller(request)
+        move = moves.SubmittedMove(player.pk, id, body.turn, body.action)
         try:
-            read = [_offer(player.pk, item) for item in _items(request)]
+            status = moves.submit_move(*move, timezone.now())
         except Refusal as refusal:
-            raise _noted(player, None, refusal) from None
-        if not read:
+            raise _noted(player, move, refusal) from None
+        return Reply(MoveOutcome(status), status)
+
+
+class MovesView(BaseMoveView):
+    @endpoint("Make up to 100 moves", documented_body=MoveBatch)
+    def post(self, request: Request, body: _UnreadBatch) -> Reply[MoveOutcomes]:
+        player = caller(request)
+        if not body.moves:
             rate_limits.spend("writes", player)
-        submitted = iter(
-            moves.submit_moves([one for one in read if isinstance(one, moves.SubmittedMove)], timezone.now())
-        )
-        outcomes = [one if isinstance(one, Refusal) else next(submitted) for one in read]
-        refused = {
-            index: (offer if isinstance(offer := read[index], moves.SubmittedMove) else None, outcome)
-            for index, outcome in enumerate(outcomes)
-            if isinstance(outcome, Refusal)
-        }
-        for index, answer in zip(refused, refused_moves.note(player, refused.values(), timezone.now()), strict=True):
-            outcomes[index] = answer
-        return _batch_response(outcomes)
+        outcomes = _submit_batch(player, body.moves)
+        throttled = [outcome for outcome in outcomes if isinstance(outcome, Refusal) and outcome.status == 429]
+        if throttled and len(throttled) == len(outcomes):
+            raise throttled[0]
+        reply = Reply(MoveOutcomes([_outcome(outcome) for outcome in outcomes]))
+        if throttled:
+            reply.headers["Retry-After"] = str(throttled[0].retry_after)
+        return reply
 
 
-def _items(request: Request) -> list[Any]:
-    items = json_api.read_body(request, _UnreadBatch).moves
+def _submit_batch(player: User, items: list[Any]) -> list[int | Refusal]:
+    """For each item, the status of its move or the reason why it was refused."""
     if len(items) > MAX_BATCH:
-        raise Refusal(400, "too_many_moves", f"A batch holds at most {MAX_BATCH} moves, not {len(items)}.")
-    return items
+        detail = f"A batch holds at most {MAX_BATCH} moves, not {len(items)}."
+        raise json_api.Unreadable(400, "too_many_moves", detail)
+    readable: dict[int, moves.SubmittedMove] = {}
+    outcomes: dict[int, int | Refusal] = {}
+    for index, item in enumerate(items):
+        try:
+            move = json_api.read_value(item, BatchedMove)
+            readable[index] = moves.SubmittedMove(player.pk, move.match, move.turn, move.action)
+        except Refusal as refusal:
+            outcomes[index] = refusal
+    now = timezone.now()
+    outcomes.update(zip(readable, moves.submit_moves(list(readable.values()), now), strict=True))
+
+    refused = {}
+    for index, outcome in sorted(outcomes.items()):
+        if isinstance(outcome, Refusal):
+            refused[index] = (readable.get(index), outcome)
+    outcomes.update(zip(refused, refused_moves.note(player, refused.values(), now), strict=True))
+    return [outcomes[index] for index in range(len(items))]
 
 
-def _offer(player_id: int, item: object) -> moves.SubmittedMove | Refusal:
-    try:
-        move = json_api.read_value(item, BatchedMove)
-    except Refusal as refusal:
-        return refusal
-    return moves.SubmittedMove(player_id, move.match, move.turn, move.action)
-
-
-def _noted(player: User, offer: moves.SubmittedMove | None, refusal: Refusal) -> Refusal:
-    return refused_moves.note(player, [(offer, refusal)], timezone.now())[0]
-
-
-def _batch_response(outcomes: list[int | Refusal]) -> HttpResponse:
-    throttled = [outcome for outcome in outcomes if isinstance(outcome, Refusal) and outcome.status == 429]
-    if throttled and len(throttled) == len(outcomes):
-        raise throttled[0]
-    response = json_api.json_response(MoveOutcomes([_outcome(outcome) for outcome in outcomes]))
-    if throttled:
-        response["Retry-After"] = str(throttled[0].retry_after)
-    return response
+def _noted(player: User, move: moves.SubmittedMove | None, refusal: Refusal) -> Refusal:
+    return refused_moves.note(player, [(move, refusal)], timezone.now())[0]
 
 
 def _outcome(outcome: int | Refusal) -> MoveOutcome:
-    return MoveOutcome(outcome.status, **outcome.body()) if isinstance(outcome, Refusal) else MoveOutcome(outcome)
+    if isinstance(outcome, Refusal):
+        return MoveOutcome(outcome.status, **outcome.body())
+    return MoveOutcome(outcome)

@@ -4,15 +4,13 @@ import threading
 from functools import cache
 from http import HTTPStatus
 
-from django.http import HttpResponse
 from django.utils import translation
 from drf_spectacular.generators import SchemaGenerator
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from foundation.http.json_api import Error, json_response
+from foundation.http.endpoints import endpoint
+from foundation.http.json_api import Error
 from games.catalogue import OFFERINGS
 from slowplay.schema.games import add_games
 from slowplay.schema.structs import Schema, components_of, reference
@@ -100,6 +98,6 @@ def _error_response(status: str) -> Schema:
 
 
 class SchemaView(APIView):
-    @extend_schema(summary="This description of the API, as OpenAPI 3.1", responses=OpenApiTypes.OBJECT)
-    def get(self, request: Request) -> HttpResponse:
-        return json_response(document())
+    @endpoint("This description of the API, as OpenAPI 3.1")
+    def get(self, request: Request) -> Schema:
+        return document()

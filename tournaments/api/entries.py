@@ -2,8 +2,6 @@
 
 from typing import Annotated
 
-from django.http import HttpResponse
-from drf_spectacular.utils import OpenApiParameter, extend_schema
 from msgspec import Meta, Struct
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
@@ -11,10 +9,12 @@ from rest_framework.views import APIView
 
 from accounts.auth.bearer import caller, viewer
 from foundation.http import json_api
+from foundation.http.endpoints import Reply, endpoint
+from foundation.http.json_api import Page
 from foundation.refusals import Refusal
 from tournaments.actions.entering import entries, rosters
-from tournaments.api.requests import DRY_RUN, KEY, Reasoned, found, intent_of, is_dry_run, managed
-from tournaments.models import EntryStatus
+from tournaments.api.requests import DryRun, Reasoned, found, intent_of, managed
+from tournaments.models import EntryStatus, Tournament
 from tournaments.queries import schemas
 from tournaments.queries.schemas import EntryState
 
@@ -38,60 +38,43 @@ class EntriesQuery(Struct):
 
 
 class EntriesView(APIView):
-    @extend_schema(
-        summary="Entries, in order of entry",
-        operation_id="tournaments_entries_list",
-        parameters=[OpenApiParameter("status", str, enum=EntryStatus.values), json_api.PAGE_PARAMETER],
-        responses=json_api.page_of(EntryState),
-    )
-    def get(self, request: Request, id: str) -> HttpResponse:
-        listed = entries.entries_of(found(request, id), viewer(request))
-        if status := json_api.read_query(request, EntriesQuery).status:
-            listed = listed.filter(status=status)
+    @endpoint("Entries, in order of entry", find=found, operation_id="tournaments_entries_list")
+    def get(self, request: Request, tournament: Tournament, query: EntriesQuery) -> Page[EntryState]:
+        listed = entries.entries_of(tournament, viewer(request))
+        if query.status:
+            listed = listed.filter(status=query.status)
         return json_api.paged(request, listed, lambda page: [schemas.entry_state(entry) for entry in page])
 
-    @extend_schema(
-        summary="Enter myself, or enter or invite a player",
-        parameters=[KEY],
-        request=NewEntry,
-        responses={200: EntryState, 201: EntryState},
-    )
-    def post(self, request: Request, id: str) -> HttpResponse:
-        tournament, wanted = found(request, id), json_api.read_body(request, NewEntry)
-        intent = intent_of(request, wanted.reason)
-        entry, is_new = entries.enter(tournament, intent, wanted.player or "", invitation=wanted.invitation)
-        return json_api.json_response(schemas.entry_state(entry), 201 if is_new else 200)
+    @endpoint("Enter myself, or enter or invite a player", find=found, statuses=(201, 200), idempotency_key=True)
+    def post(self, request: Request, tournament: Tournament, body: NewEntry) -> Reply[EntryState]:
+        intent = intent_of(request, body.reason)
+        entry, is_new = entries.enter(tournament, intent, body.player or "", invitation=body.invitation)
+        return Reply(schemas.entry_state(entry), 201 if is_new else 200)
 
 
 class EntryView(APIView):
-    @extend_schema(summary="Withdraw", parameters=[OpenApiParameter("reason", str)], responses={204: None})
-    def delete(self, request: Request, id: str, name: str) -> HttpResponse:
-        entries.withdraw(found(request, id), intent_of(request, json_api.read_query(request, Reasoned).reason), name)
-        return HttpResponse(status=204)
+    @endpoint("Withdraw", find=found)
+    def delete(self, request: Request, tournament: Tournament, name: str, query: Reasoned) -> None:
+        entries.withdraw(tournament, intent_of(request, query.reason), name)
 
 
 class CheckInView(APIView):
-    @extend_schema(summary="Confirm that I will play", request=WhoseEntry, responses=EntryState)
-    def post(self, request: Request, id: str) -> HttpResponse:
-        tournament, wanted = found(request, id), json_api.read_body(request, WhoseEntry)
-        entry = entries.check_in(tournament, intent_of(request, wanted.reason), wanted.player or "")
-        return json_api.json_response(schemas.entry_state(entry))
+    @endpoint("Confirm that I will play", find=found)
+    def post(self, request: Request, tournament: Tournament, body: WhoseEntry) -> EntryState:
+        entry = entries.check_in(tournament, intent_of(request, body.reason), body.player or "")
+        return schemas.entry_state(entry)
 
 
 class RosterView(APIView):
     parser_classes = [MultiPartParser]
 
-    @extend_schema(
-        summary="Enter or invite the players in a file",
-        parameters=[DRY_RUN],
-        request={"multipart/form-data": ROSTER_FORM},
-        responses=rosters.RosterReport,
+    @endpoint(
+        "Enter or invite the players in a file", find=managed, documented_body={"multipart/form-data": ROSTER_FORM}
     )
-    def post(self, request: Request, id: str) -> HttpResponse:
-        tournament = managed(request, id)
+    def post(self, request: Request, tournament: Tournament, query: DryRun) -> rosters.RosterReport:
         if not request.content_type.lower().startswith("multipart/form-data") or "file" not in request.data:
             raise Refusal(400, "invalid", "Send the roster as multipart/form-data, in a field named `file`.")
         source = request.FILES["file"].read() if "file" in request.FILES else request.POST["file"]
-        if is_dry_run(request):
-            return json_api.json_response(rosters.preview(tournament, caller(request), source))
-        return json_api.json_response(rosters.enter(tournament, intent_of(request), source))
+        if query.dry_run:
+            return rosters.preview(tournament, caller(request), source)
+        return rosters.enter(tournament, intent_of(request), source)

@@ -3,20 +3,20 @@
 from typing import Annotated, Any
 
 import msgspec
-from django.http import HttpResponse
-from drf_spectacular.utils import OpenApiParameter, extend_schema
 from msgspec import Meta, Struct
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from accounts import names
-from accounts.auth.bearer import caller, viewer
+from accounts.auth.bearer import viewer
 from foundation.http import json_api
+from foundation.http.endpoints import endpoint
+from foundation.http.json_api import Page
 from foundation.refusals import Refusal
 from tournaments.actions import creating
-from tournaments.api.requests import KEY, Reasoned, found, intent_of, managed, tournament_response
+from tournaments.api.requests import Reasoned, found, intent_of, managed, organisers_only, state_of
 from tournaments.director import starting
-from tournaments.models import Status
+from tournaments.models import Tournament
 from tournaments.policy import access, plans
 from tournaments.policy.plans import TournamentPlan
 from tournaments.queries import outlook, schemas
@@ -42,94 +42,70 @@ class TournamentCopy(Reasoned, kw_only=True):
 class TournamentsQuery(Struct):
     status: TournamentStatus | None = None
     game: str | None = None
-    player: str | None = None
+    player: Annotated[str, Meta(description="Only those in which this player is entered.")] | None = None
 
 
 class TournamentsView(APIView):
-    @extend_schema(
-        summary="Tournaments, latest start first",
-        operation_id="tournaments_list",
-        parameters=[
-            OpenApiParameter("status", str, enum=Status.values),
-            OpenApiParameter("game", str),
-            OpenApiParameter("player", str, description="Only those in which this player is entered."),
-            json_api.PAGE_PARAMETER,
-        ],
-        responses=json_api.page_of(TournamentState),
-    )
-    def get(self, request: Request) -> HttpResponse:
-        query = json_api.read_query(request, TournamentsQuery)
-        wanted = {name: value for name in ("status", "game") if (value := getattr(query, name))}
+    @endpoint("Tournaments, latest start first", operation_id="tournaments_list")
+    def get(self, request: Request, query: TournamentsQuery) -> Page[TournamentState]:
+        listed = access.visible_to(viewer(request))
+        if query.status:
+            listed = listed.filter(status=query.status)
+        if query.game:
+            listed = listed.filter(game=query.game)
         if query.player:
-            wanted |= {"entries__player__folded_name": names.fold(query.player), "entries__status": "entered"}
-        listed = access.visible_to(viewer(request)).filter(**wanted).select_related("organiser")
-        return json_api.paged(
-            request, listed.order_by("-starts_at", "pk"), lambda page: schemas.tournament_states(page, viewer(request))
-        )
+            listed = listed.filter(entries__player__folded_name=names.fold(query.player), entries__status="entered")
+        listed = listed.select_related("organiser").order_by("-starts_at", "pk")
+        return json_api.paged(request, listed, lambda page: schemas.tournament_states(page, viewer(request)))
 
-    @extend_schema(
-        summary="Create a tournament", parameters=[KEY], request=NewTournament, responses={201: TournamentState}
-    )
-    def post(self, request: Request) -> HttpResponse:
-        access.check_organiser(caller(request))
-        wanted = json_api.read_body(request, NewTournament)
-        return tournament_response(request, creating.create(wanted, intent_of(request), draft=wanted.draft), 201)
+    @endpoint("Create a tournament", check=organisers_only, statuses=(201,), idempotency_key=True)
+    def post(self, request: Request, body: NewTournament) -> TournamentState:
+        return state_of(request, creating.create(body, intent_of(request), draft=body.draft))
 
 
 class PreviewView(APIView):
-    @extend_schema(summary="What a tournament would be like", request=PlanToPreview, responses=outlook.Outlook)
-    def post(self, request: Request) -> HttpResponse:
-        access.check_organiser(caller(request))
-        wanted = json_api.read_body(request, PlanToPreview)
-        return json_api.json_response(outlook.outlook_of(wanted, wanted.players))
+    @endpoint("What a tournament would be like", check=organisers_only)
+    def post(self, request: Request, body: PlanToPreview) -> outlook.Outlook:
+        return outlook.outlook_of(body, body.players)
 
 
 class TournamentView(APIView):
-    @extend_schema(summary="A tournament", responses=TournamentState)
-    def get(self, request: Request, id: str) -> HttpResponse:
-        return tournament_response(request, found(request, id))
+    @endpoint("A tournament", find=found)
+    def get(self, request: Request, tournament: Tournament) -> TournamentState:
+        return state_of(request, tournament)
 
-    @extend_schema(
-        summary="Change settings: any of those it was created with, and a reason",
-        parameters=[KEY],
-        request={"application/json": {"type": "object"}},
-        responses=TournamentState,
+    @endpoint(
+        "Change settings: any of those it was created with, and a reason",
+        find=managed,
+        idempotency_key=True,
+        documented_body={"application/json": {"type": "object"}},
     )
-    def patch(self, request: Request, id: str) -> HttpResponse:
-        tournament, changes = managed(request, id), json_api.read_body(request, dict[str, Any])
-        reason = json_api.read_value(changes.pop("reason", ""), str)
-        if unknown := changes.keys() - plans.PLAN_FIELDS:
+    def patch(self, request: Request, tournament: Tournament, body: dict[str, Any]) -> TournamentState:
+        reason = json_api.read_value(body.pop("reason", ""), str)
+        if unknown := body.keys() - plans.PLAN_FIELDS:
             raise Refusal(400, "invalid", f"A tournament has no setting `{min(unknown)[:40]}`.")
-        plan = json_api.read_value(msgspec.to_builtins(plans.plan_of(tournament)) | changes, TournamentPlan)
+        plan = json_api.read_value(msgspec.to_builtins(plans.plan_of(tournament)) | body, TournamentPlan)
         creating.edit(tournament, intent_of(request, reason), plan)
-        return tournament_response(request, tournament)
+        return state_of(request, tournament)
 
 
 class OpenView(APIView):
-    @extend_schema(summary="Open a draft for entries", request=Reasoned, responses=TournamentState)
-    def post(self, request: Request, id: str) -> HttpResponse:
-        tournament = managed(request, id)
-        creating.open_registration(tournament, intent_of(request, json_api.read_body(request, Reasoned).reason))
-        return tournament_response(request, tournament)
+    @endpoint("Open a draft for entries", find=managed)
+    def post(self, request: Request, tournament: Tournament, body: Reasoned) -> TournamentState:
+        creating.open_registration(tournament, intent_of(request, body.reason))
+        return state_of(request, tournament)
 
 
 class StartView(APIView):
-    @extend_schema(summary="Start now", request=Reasoned, responses=TournamentState)
-    def post(self, request: Request, id: str) -> HttpResponse:
-        tournament = managed(request, id)
-        starting.start(tournament, intent_of(request, json_api.read_body(request, Reasoned).reason))
-        return tournament_response(request, tournament)
+    @endpoint("Start now", find=managed)
+    def post(self, request: Request, tournament: Tournament, body: Reasoned) -> TournamentState:
+        starting.start(tournament, intent_of(request, body.reason))
+        return state_of(request, tournament)
 
 
 class CloneView(APIView):
-    @extend_schema(
-        summary="Copy the settings to a new tournament",
-        parameters=[KEY],
-        request=TournamentCopy,
-        responses={201: TournamentState},
-    )
-    def post(self, request: Request, id: str) -> HttpResponse:
-        original, wanted = managed(request, id), json_api.read_body(request, TournamentCopy)
-        intent = intent_of(request, wanted.reason)
-        copy = creating.clone(original, intent, wanted.starts_at, name=wanted.name, draft=wanted.draft)
-        return tournament_response(request, copy, 201)
+    @endpoint("Copy the settings to a new tournament", find=managed, statuses=(201,), idempotency_key=True)
+    def post(self, request: Request, original: Tournament, body: TournamentCopy) -> TournamentState:
+        intent = intent_of(request, body.reason)
+        copy = creating.clone(original, intent, body.starts_at, name=body.name, draft=body.draft)
+        return state_of(request, copy)

@@ -1,23 +1,19 @@
 """What the tournament routes share."""
 
-from django.http import HttpResponse
+from typing import Annotated
+
 from django.utils import timezone
-from django.utils.http import content_disposition_header
-from drf_spectacular.utils import OpenApiParameter
-from msgspec import Struct
+from msgspec import Meta, Struct
 from rest_framework.request import Request
 
 from accounts.auth.bearer import caller, viewer
-from foundation.http import json_api
+from foundation.http.endpoints import KEY_PARAMETER
 from tournaments.log import Intent
 from tournaments.models import Tournament
 from tournaments.policy import access
 from tournaments.queries import schemas
 
-KEY = OpenApiParameter(
-    "Idempotency-Key", str, OpenApiParameter.HEADER, description="Requests with the same key count once."
-)
-DRY_RUN = OpenApiParameter("dry_run", bool, description="Only say what would happen.")
+KEY = KEY_PARAMETER
 
 
 class Reasoned(Struct, kw_only=True):
@@ -26,12 +22,8 @@ class Reasoned(Struct, kw_only=True):
     reason: str = ""
 
 
-class _DryRunQuery(Struct):
-    dry_run: bool = False
-
-
-def is_dry_run(request: Request) -> bool:
-    return json_api.read_query(request, _DryRunQuery).dry_run
+class DryRun(Struct):
+    dry_run: Annotated[bool, Meta(description="Only say what would happen.")] = False
 
 
 def intent_of(request: Request, reason: str = "") -> Intent:
@@ -48,10 +40,9 @@ def managed(request: Request, tournament_id: str) -> Tournament:
     return tournament
 
 
-def tournament_response(request: Request, tournament: Tournament, status: int = 200) -> HttpResponse:
-    return json_api.json_response(schemas.tournament_states([tournament], viewer(request))[0], status)
+def organisers_only(request: Request) -> None:
+    access.check_organiser(caller(request))
 
 
-def csv_response(contents: bytes, file_name: str) -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, file_name)}
-    return HttpResponse(contents, content_type="text/csv; charset=utf-8", headers=headers)
+def state_of(request: Request, tournament: Tournament) -> schemas.TournamentState:
+    return schemas.tournament_states([tournament], viewer(request))[0]

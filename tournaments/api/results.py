@@ -2,9 +2,7 @@
 
 from typing import Annotated
 
-from django.http import HttpResponse
 from django.utils import timezone
-from drf_spectacular.utils import OpenApiParameter, extend_schema
 from msgspec import Meta, Struct
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
@@ -12,85 +10,69 @@ from rest_framework.views import APIView
 
 from accounts.auth.bearer import viewer
 from foundation.http import json_api
+from foundation.http.endpoints import CsvFile, endpoint
+from foundation.http.json_api import Page
 from tournaments import log
-from tournaments.api.requests import csv_response, found, managed
+from tournaments.api.requests import found, managed
+from tournaments.models import Tournament
 from tournaments.queries import exports, holdups, schemas, standings
-
-STAGE = OpenApiParameter("stage", int, description="One stage's table, counting from 1, instead of the tournament's.")
-CSV = {(200, "text/csv"): str}
 
 
 class StageQuery(Struct):
-    stage: Annotated[int, Meta(ge=1)] | None = None
+    stage: Annotated[int, Meta(description="One stage's table, from 1, instead of the tournament's.")] | None = None
 
+    def __post_init__(self) -> None:
+        # Not in `Meta`, since the released schema gives no bound and may not get tighter.
+        if self.stage is not None and self.stage < 1:
+            raise ValueError("`stage` counts from 1")
 
-def _stage(request: Request) -> int | None:
-    stage = json_api.read_query(request, StageQuery).stage
-    return stage - 1 if stage else None
+    @property
+    def index(self) -> int | None:
+        return self.stage - 1 if self.stage else None
 
 
 class RoundsView(APIView):
-    @extend_schema(
-        summary="Rounds so far", parameters=[json_api.PAGE_PARAMETER], responses=json_api.page_of(schemas.RoundState)
-    )
-    def get(self, request: Request, id: str) -> HttpResponse:
-        tournament = found(request, id)
+    @endpoint("Rounds so far", find=found)
+    def get(self, request: Request, tournament: Tournament) -> Page[schemas.RoundState]:
         rounds = schemas.rounds_seen_by(tournament, viewer(request))
         return json_api.paged(request, rounds, lambda page: schemas.round_states(tournament, page))
 
 
 class StandingsView(APIView):
-    @extend_schema(
-        summary="Standings, best first",
-        parameters=[STAGE, json_api.PAGE_PARAMETER],
-        responses=json_api.page_of(schemas.StandingState),
-    )
-    def get(self, request: Request, id: str) -> HttpResponse:
-        tournament = found(request, id)
-        rows = standings.standings_of(tournament, _stage(request))
+    @endpoint("Standings, best first", find=found)
+    def get(self, request: Request, tournament: Tournament, query: StageQuery) -> Page[schemas.StandingState]:
+        rows = standings.standings_of(tournament, query.index)
         return json_api.paged(request, rows, lambda page: schemas.standing_states(tournament, page))
 
 
 class StandingsFileView(APIView):
-    @extend_schema(
-        summary="Standings as CSV", operation_id="tournaments_standings_csv", parameters=[STAGE], responses=CSV
-    )
-    def get(self, request: Request, id: str) -> HttpResponse:
-        tournament = found(request, id)
-        return csv_response(exports.standings_csv(tournament, _stage(request)), f"standings-{tournament.pk}.csv")
+    @endpoint("Standings as CSV", find=found, operation_id="tournaments_standings_csv")
+    def get(self, request: Request, tournament: Tournament, query: StageQuery) -> CsvFile:
+        return CsvFile(exports.standings_csv(tournament, query.index), f"standings-{tournament.pk}.csv")
 
 
 class ResultsView(APIView):
-    @extend_schema(
-        summary="Every seat of every finished match",
-        parameters=[json_api.PAGE_PARAMETER],
-        responses=json_api.page_of(exports.SeatResult),
-    )
-    def get(self, request: Request, id: str) -> HttpResponse:
-        return json_api.paged(request, exports.result_rows(found(request, id)), exports.as_results)
+    @endpoint("Every seat of every finished match", find=found)
+    def get(self, request: Request, tournament: Tournament) -> Page[exports.SeatResult]:
+        return json_api.paged(request, exports.result_rows(tournament), exports.as_results)
 
 
 class ResultsFileView(APIView):
-    @extend_schema(summary="Results as CSV", operation_id="tournaments_results_csv", responses=CSV)
-    def get(self, request: Request, id: str) -> HttpResponse:
-        tournament = found(request, id)
-        return csv_response(exports.results_csv(tournament), f"results-{tournament.pk}.csv")
+    @endpoint("Results as CSV", find=found, operation_id="tournaments_results_csv")
+    def get(self, request: Request, tournament: Tournament) -> CsvFile:
+        return CsvFile(exports.results_csv(tournament), f"results-{tournament.pk}.csv")
 
 
 class LogView(APIView):
-    @extend_schema(
-        summary="Who did what and why, newest first",
-        parameters=[json_api.PAGE_PARAMETER],
-        responses=json_api.page_of(schemas.ActState),
-    )
-    def get(self, request: Request, id: str) -> HttpResponse:
-        acts = log.log_of(found(request, id), viewer(request))
+    @endpoint("Who did what and why, newest first", find=found)
+    def get(self, request: Request, tournament: Tournament) -> Page[schemas.ActState]:
+        acts = log.log_of(tournament, viewer(request))
         return json_api.paged(request, acts, lambda page: [schemas.act_state(act) for act in page])
 
 
 class HoldupsView(APIView):
     permission_classes = [IsAuthenticated]
 
-    @extend_schema(summary="What the tournament is waiting for", responses=holdups.Holdups)
-    def get(self, request: Request, id: str) -> HttpResponse:
-        return json_api.json_response(holdups.holdups_of(managed(request, id), timezone.now()))
+    @endpoint("What the tournament is waiting for", find=managed)
+    def get(self, request: Request, tournament: Tournament) -> holdups.Holdups:
+        return holdups.holdups_of(tournament, timezone.now())

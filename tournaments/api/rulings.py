@@ -1,19 +1,18 @@
 """Ruling on a match, or previewing the ruling."""
 
-from django.http import HttpResponse
-from drf_spectacular.utils import extend_schema
 from msgspec.structs import asdict
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from accounts.auth.bearer import caller
-from foundation.http import json_api
+from foundation.http.endpoints import endpoint
 from foundation.refusals import Refusal
+from games.models import Match
 from games.queries import match_state
 from games.queries.schemas import MatchState
 from tournaments.actions import rulings
 from tournaments.actions.ruling_effects import Later, RulingEffects
-from tournaments.api.requests import DRY_RUN, KEY, Reasoned, intent_of, is_dry_run
+from tournaments.api.requests import DryRun, Reasoned, intent_of
 
 
 class NewRuling(Reasoned, kw_only=True):
@@ -30,17 +29,19 @@ class RuledMatch(MatchState, kw_only=True):
     effects: RulingEffects
 
 
+def _match_to_rule(request: Request, match_id: str) -> Match:
+    match = match_state.match_with_id(match_id)
+    rulings.check_may_rule(caller(request), match)
+    return match
+
+
 class RulingView(APIView):
-    @extend_schema(
-        summary="Set a match's ranks, or void it", parameters=[DRY_RUN, KEY], request=NewRuling, responses=RuledMatch
-    )
-    def post(self, request: Request, id: str) -> HttpResponse:
-        rulings.check_may_rule(caller(request), match_state.match_with_id(id))
-        wanted = json_api.read_body(request, NewRuling)
-        if wanted.void == (wanted.ranks is not None):
+    @endpoint("Set a match's ranks, or void it", find=_match_to_rule, idempotency_key=True)
+    def post(self, request: Request, match: Match, query: DryRun, body: NewRuling) -> RuledMatch:
+        if body.void == (body.ranks is not None):
             raise Refusal(400, "invalid", "Give either `ranks`, one for each seat, or `void` as true.")
-        if is_dry_run(request):
-            effects = rulings.preview(id, caller(request), wanted.ranks, wanted.later)
+        if query.dry_run:
+            effects = rulings.preview(match.pk, caller(request), body.ranks, body.later)
         else:
-            effects = rulings.rule(id, intent_of(request, wanted.reason), wanted.ranks, wanted.later)
-        return json_api.json_response(RuledMatch(**asdict(match_state.state_of(id, request.user.pk)), effects=effects))
+            effects = rulings.rule(match.pk, intent_of(request, body.reason), body.ranks, body.later)
+        return RuledMatch(**asdict(match_state.state_of(match.pk, request.user.pk)), effects=effects)
