@@ -19,21 +19,6 @@ from tournaments.policy import access
 
 MAX_KEY = 100
 COUNTS_ONCE_WITHIN = timedelta(minutes=5)
-# Every other act sets a state, so that doing it again changes nothing.
-ADDING_UP = (ActKind.EXTEND, ActKind.ADJUST, ActKind.SWAP, ActKind.REMIND, ActKind.ANNOUNCE, ActKind.SUBSTITUTE)
-NEEDING_A_REASON = (
-    ActKind.ADJUST,
-    ActKind.CANCEL,
-    ActKind.DISQUALIFY,
-    ActKind.EXTEND,
-    ActKind.PAUSE,
-    ActKind.REINSTATE,
-    ActKind.RESEED,
-    ActKind.RULE,
-    ActKind.SUBSTITUTE,
-    ActKind.SWAP,
-    ActKind.UNDO,
-)
 
 
 @dataclass(frozen=True)
@@ -47,17 +32,23 @@ class Intent:
 
 
 def perform(
-    tournament: Tournament, intent: Intent, kind: ActKind, deed: Callable[[Act], bool], *particulars: object
+    tournament: Tournament,
+    intent: Intent,
+    kind: ActKind,
+    deed: Callable[[Act], bool],
+    *particulars: object,
+    needs_reason: bool = False,
+    adds_up: bool = False,
 ) -> Act | None:
     """Do a manager's deed once, under the tournament's lock. It fills in the act, and says whether it changed anything.
 
     A repeat gives the earlier act; a deed that changed nothing gives None and is not logged.
     """
     access.check_manager(intent.by, tournament)
-    reason = checked_reason(intent, needed=kind in NEEDING_A_REASON)
+    reason = checked_reason(intent, needed=needs_reason)
     fingerprint = sha256(repr((kind.value, particulars)).encode()).hexdigest()
     with changing(tournament, intent.now):
-        if earlier := _earlier(tournament, intent, kind, fingerprint):
+        if earlier := _earlier(tournament, intent, fingerprint, adds_up):
             return earlier
         act = tournament.acts.create(
             kind=kind, by=intent.by, reason=reason, made_at=intent.now, key=intent.key, fingerprint=fingerprint
@@ -78,13 +69,13 @@ def checked_reason(intent: Intent, *, needed: bool = False) -> str:
     return reason
 
 
-def _earlier(tournament: Tournament, intent: Intent, kind: ActKind, fingerprint: str) -> Act | None:
+def _earlier(tournament: Tournament, intent: Intent, fingerprint: str, adds_up: bool) -> Act | None:
     if intent.key:
         earlier = tournament.acts.filter(key=intent.key).first()
         if earlier and earlier.fingerprint != fingerprint:
             raise Refusal(409, "key_reused", _("This form or key was already used for a different act. Start afresh."))
         return earlier
-    if kind not in ADDING_UP:
+    if not adds_up:  # it sets a state, so doing it again changes nothing
         return None
     recent = tournament.acts.filter(made_at__gte=intent.now - COUNTS_ONCE_WITHIN, undone_at=None)
     return recent.filter(fingerprint=fingerprint).first()

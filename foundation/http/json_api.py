@@ -68,10 +68,6 @@ class AlwaysJson(DefaultContentNegotiation):
         return renderers[0], renderers[0].media_type
 
 
-def read_body(request: Request, shape: type[Shape]) -> Shape:
-    return read_value(read_json(request), shape)
-
-
 def read_json(request: Request) -> object:
     """The body as JSON, whatever its Content-Type claims; an empty one reads as `{}`."""
     if int(request.META.get("CONTENT_LENGTH") or 0) > settings.MAX_JSON_BYTES:

@@ -48,7 +48,7 @@ def test_a_draft_is_hidden_until_its_seats_are_swapped_and_it_is_published():
     assert told(notices.DRAFT) == [tournament.organiser]
 
     for _ in range(2):
-        acts.swap(tournament, host, "a", "c")
+        acts.swap(tournament, host, ("a", "c"))
     for _ in range(2):
         acts.publish(tournament, host)
 

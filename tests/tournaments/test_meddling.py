@@ -35,7 +35,7 @@ def meddle(tournament, admin, random):
         lambda: acts.disqualify(tournament, order, one),
         lambda: acts.reinstate(tournament, order, one),
         lambda: acts.adjust(tournament, order, one, -1),
-        lambda: acts.swap(tournament, order, one, other),
+        lambda: acts.swap(tournament, order, (one, other)),
         lambda: acts.reseed(tournament, order, [one]),
         lambda: acts.extend(tournament, order, 60),
         lambda: acts.undo(tournament, order, tournament.acts.first().pk),

@@ -68,7 +68,7 @@ def rule(match_id: str, intent: Intent, ranks: Sequence[int] | None, later: Late
         act.match, act.details = match, fixture.round.position | {"ranks": places} | act.details
         return True
 
-    log.perform(tournament, intent, ActKind.RULE, deed, match_id, places, later)
+    log.perform(tournament, intent, ActKind.RULE, deed, match_id, places, later, needs_reason=True)
     return effects
 
 

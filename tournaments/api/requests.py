@@ -7,13 +7,10 @@ from msgspec import Meta, Struct
 from rest_framework.request import Request
 
 from accounts.auth.bearer import caller, viewer
-from foundation.http.endpoints import KEY_PARAMETER
 from tournaments.log import Intent
 from tournaments.models import Tournament
 from tournaments.policy import access
 from tournaments.queries import schemas
-
-KEY = KEY_PARAMETER
 
 
 class Reasoned(Struct, kw_only=True):

@@ -1,5 +1,7 @@
 """A tournament's log, and the points that its acts give or take."""
 
+from typing import Any
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -44,11 +46,16 @@ class ActKind(models.TextChoices):
 PRIVATE_KINDS = ("invite", "roster", "check_in", "redraw", "remind")
 
 
+def act_kinds() -> list[tuple[str, Any]]:
+    """The field's choices, as a function so that a new kind needs no migration."""
+    return ActKind.choices
+
+
 class Act(models.Model):
     """A line of a tournament's log. `by` is None for the director. `details` holds no name, so a rename reaches it."""
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="acts")
-    kind = models.CharField(max_length=10, choices=ActKind)
+    kind = models.CharField(max_length=20, choices=act_kinds)
     by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
     reason = models.CharField(max_length=500, blank=True)
     made_at = models.DateTimeField()

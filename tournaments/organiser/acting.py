@@ -7,9 +7,8 @@ from django.utils.translation import gettext as _
 
 from foundation.refusals import Refusal
 from tournaments.models import Tournament
-from tournaments.organiser.acts import ACTS
+from tournaments.organiser.acts import ACTS, SwapForm
 from tournaments.organiser.acts.base import ActForm
-from tournaments.organiser.acts.course import Publish, Swap
 from tournaments.organiser.permissions import for_its_manager, user_of
 from tournaments.pages import tables
 
@@ -31,7 +30,7 @@ def act(request: HttpRequest, tournament: Tournament, name: str) -> HttpResponse
 
 @for_its_manager
 def draft(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    form = Swap(tournament, request.POST if request.method == "POST" else None)
+    form = SwapForm(tournament, request.POST if request.method == "POST" else None)
     if _carried_out(request, form):
         return redirect(request.get_full_path())
     drawn = tournament.rounds.draft()
@@ -44,7 +43,7 @@ def draft(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         "sheet": tables.round_sheet(tournament, drawn, request.user, request.GET.get("page")),
         "form": form,
         "ticked": request.POST.getlist("pair"),
-        "publish": Publish(tournament, initial={"round": drawn.pk}),
+        "publish": ACTS["publish"](tournament, initial={"round": drawn.pk}),
     }
     return render(request, "tournaments/organiser/draft.html", context, status=form.reply_status)
 

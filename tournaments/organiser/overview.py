@@ -14,7 +14,8 @@ from foundation.text.wording import duration, roughly
 from games.boards import presenter_of
 from games.models import Seat
 from tournaments import log
-from tournaments.actions.acts import undoing
+from tournaments.actions.acts import ORGANISER_ACTS, undoing
+from tournaments.actions.acts.definition import OrganiserAct
 from tournaments.formats import Stage
 from tournaments.models import ActKind, EntryStatus, Fixture, Round, Tournament
 from tournaments.organiser.fields import new_key
@@ -34,10 +35,17 @@ ACTS_PER_PAGE = 50
 def event(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     latest = tournament.rounds.latest_started()
     context: dict[str, Any] = {"tournament": tournament, "tab": "event", "round": latest, "key": new_key()}
+    context["offers"] = _offers(tournament)
     context |= _facts(tournament) | _hold_up(request, tournament, latest)
     return render(
         request, "tournaments/organiser/event.html", context | (_play(request, tournament, latest) if latest else {})
     )
+
+
+def _offers(tournament: Tournament) -> list[OrganiserAct[Any]]:
+    """The acts that have a button on the overview now, the grave ones last."""
+    offers = [act for act in ORGANISER_ACTS.values() if act.declared.offered and act.declared.offered(tournament)]
+    return sorted(offers, key=lambda act: act.declared.is_grave)
 
 
 def _facts(tournament: Tournament) -> dict[str, Any]:

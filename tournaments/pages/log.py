@@ -1,8 +1,9 @@
 """A tournament's log in sentences, for tournaments/parts/log.html."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
@@ -10,6 +11,7 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from foundation.text.wording import duration, listed, roughly, say
 from games.models import Seat
+from tournaments.actions.acts import ORGANISER_ACTS
 from tournaments.models import Act, ActKind, Ending, Tournament
 from tournaments.pages import wording
 
@@ -58,12 +60,6 @@ def _particulars(act: Act, seated: Sequence[str]) -> list[str]:
     match act.kind:
         case ActKind.RULE:
             return _ruling(act, seated)
-        case ActKind.SWAP:
-            return [say(_("%(one)s and %(other)s changed seats."), one=player, other=other)]
-        case ActKind.SUBSTITUTE:
-            return [say(_("%(other)s takes the place of %(player)s."), player=player, other=other)]
-        case ActKind.ADJUST:
-            return [say(_("Points for %(player)s: %(points)s."), player=player, points=_signed(details["points"]))]
         case ActKind.UNDO if "points" in details:
             points = _signed(details["points"])
             return [
@@ -71,8 +67,6 @@ def _particulars(act: Act, seated: Sequence[str]) -> list[str]:
             ]
         case ActKind.UNDO:
             return [_("The extension of %(time)s no longer holds.") % {"time": duration(details["seconds"])}]
-        case ActKind.EXTEND:
-            return [_("Time added: %(time)s.") % {"time": duration(details["seconds"])}]
         case ActKind.OUTAGE if details.get("start"):
             return [_("The start moved by about %(time)s.") % {"time": roughly(details["seconds"])}]
         case ActKind.OUTAGE | ActKind.DELAY:
@@ -82,7 +76,19 @@ def _particulars(act: Act, seated: Sequence[str]) -> list[str]:
             return [_("What changed: %(settings)s.") % {"settings": ", ".join(changed)}]
         case ActKind.CANCEL if "ending" in details:
             return [str(Ending(details["ending"]).label)]
+    if act.kind in ORGANISER_ACTS and (sentence := ORGANISER_ACTS[act.kind].declared.wording.in_log):
+        return [say(str(sentence), **_values(details) | {"player": player, "other": other})]
     return [player or _head_count(details.get("players"))]
+
+
+def _values(details: Mapping[str, Any]) -> dict[str, Any]:
+    """`seconds` is also given in words, as `time`."""
+    values = dict(details)
+    if "seconds" in details:
+        values["time"] = duration(details["seconds"])
+    if "points" in details:
+        values["points"] = _signed(details["points"])
+    return values
 
 
 def _ruling(act: Act, seated: Sequence[str]) -> list[str]:

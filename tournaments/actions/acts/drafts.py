@@ -1,50 +1,70 @@
 """Reviewing a round before it starts."""
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from foundation.refusals import Refusal
-from tournaments import log
+from tournaments.actions.acts.definition import Id, Wording, organiser_act
 from tournaments.actions.entering import entries
 from tournaments.director import rounds
 from tournaments.log import Intent
 from tournaments.models import Act, ActKind, Entry, Round, Tournament
 
 
-def swap(tournament: Tournament, intent: Intent, one: str, other: str) -> Act | None:
+def _swap_identity(tournament: Tournament, intent: Intent, players: tuple[str, str]) -> tuple[object, ...]:
+    """The same two players may well be swapped again in the next draft."""
+    latest_round = tournament.rounds.order_by("pk").values_list("pk", flat=True).last()
+    return sorted(players), None if intent.key else latest_round
+
+
+@organiser_act(
+    kind=ActKind.SWAP,
+    summary="Swap two seats in the draft",
+    body_name="SeatSwap",
+    needs_reason=True,
+    adds_up=True,
+    identity=_swap_identity,
+    wording=Wording(
+        title=gettext_lazy("Swap the two seats"),
+        done=gettext_lazy("The seats are swapped."),
+        in_log=gettext_lazy("%(player)s and %(other)s changed seats."),
+    ),
+)
+def swap(tournament: Tournament, intent: Intent, act: Act, players: tuple[str, str]) -> bool:
     """Exchange two players' seats in the draft. They may be at one table, and one may have a bye."""
-
-    def deed(act: Act) -> bool:
-        draft = tournament.rounds.draft()
-        if draft is None:
-            raise Refusal(409, "no_draft", _("No round is waiting as a draft."))
-        first, second = entries.entry_named(tournament, one), entries.entry_named(tournament, other)
-        if first == second:
-            raise Refusal(422, "same_player", _("Choose two different players."))
-        _exchange(draft, first, second)
-        act.player, act.other, act.details = first.player, second.player, draft.position
-        return True
-
-    # The same two may well be swapped again in the next draft.
-    drawn = tournament.rounds.order_by("pk").values_list("pk", flat=True).last()
-    return log.perform(tournament, intent, ActKind.SWAP, deed, sorted([one, other]), None if intent.key else drawn)
+    draft = tournament.rounds.draft()
+    if draft is None:
+        raise Refusal(409, "no_draft", _("No round is waiting as a draft."))
+    first, second = (entries.entry_named(tournament, name) for name in players)
+    if first == second:
+        raise Refusal(422, "same_player", _("Choose two different players."))
+    _exchange(draft, first, second)
+    act.player, act.other, act.details = first.player, second.player, draft.position
+    return True
 
 
-def publish(tournament: Tournament, intent: Intent, round_id: int | None = None) -> Act | None:
-    """Start the draft. Given the id of the one that was reviewed, it never starts another in its place."""
-
-    def deed(act: Act) -> bool:
-        draft = tournament.rounds.draft()
-        if round_id is not None and not tournament.rounds.filter(pk=round_id).exists():
-            raise Refusal(409, "draft_changed", _("That draft has been drawn again. Look over the new one first."))
-        if draft is None or round_id not in (None, draft.pk):
-            return False
-        if tournament.paused_at:
-            raise Refusal(409, "paused", _("The tournament is paused. Resume it first."))
-        act.details = draft.position
-        rounds.publish(tournament, intent.now, held_up=True)
-        return True
-
-    return log.perform(tournament, intent, ActKind.PUBLISH, deed, round_id)
+@organiser_act(
+    kind=ActKind.PUBLISH,
+    summary="Start the draft round",
+    body_name="Publication",
+    wording=Wording(
+        title=gettext_lazy("Publish the round"),
+        explanation=gettext_lazy("The matches are dealt, the players are told and the clocks start."),
+        done=gettext_lazy("The round has started."),
+    ),
+)
+def publish(tournament: Tournament, intent: Intent, act: Act, round: Id | None = None) -> bool:
+    """Start the draft. If `round` is the id of the draft that was reviewed, no other draft is started."""
+    draft = tournament.rounds.draft()
+    if round is not None and not tournament.rounds.filter(pk=round).exists():
+        raise Refusal(409, "draft_changed", _("That draft has been drawn again. Look over the new one first."))
+    if draft is None or round not in (None, draft.pk):
+        return False
+    if tournament.paused_at:
+        raise Refusal(409, "paused", _("The tournament is paused. Resume it first."))
+    act.details = draft.position
+    rounds.publish(tournament, intent.now, held_up=True)
+    return True
 
 
 def _exchange(draft: Round, first: Entry, second: Entry) -> None:

@@ -4,11 +4,12 @@ from datetime import timedelta
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from foundation.refusals import Refusal
 from games.models import LiveMatch, LiveSeat
 from games.play import clock_changes
-from tournaments import log
+from tournaments.actions.acts.definition import Id, Wording, organiser_act
 from tournaments.director import round_limits, rounds
 from tournaments.log import Intent
 from tournaments.models import Act, ActKind, RoundStatus, Tournament
@@ -16,24 +17,33 @@ from tournaments.policy import access
 from tournaments.queries import open_matches
 
 
-def undo(tournament: Tournament, intent: Intent, act_id: int) -> Act | None:
+@organiser_act(
+    kind=ActKind.UNDO,
+    summary="Take back an extension or an adjustment",
+    body_name="Undoing",
+    needs_reason=True,
+    wording=Wording(
+        title=gettext_lazy("Take it back"),
+        explanation=gettext_lazy(
+            "This works until players have used the extra time, or a later stage rests on the points."
+        ),
+        done=gettext_lazy("It is taken back."),
+    ),
+)
+def undo(tournament: Tournament, intent: Intent, line: Act, act: Id) -> bool:
     """Refused once others rest on it: time that players have used, or points that have seeded a later stage."""
-
-    def deed(act: Act) -> bool:
-        earlier = tournament.acts.filter(pk=act_id).first()
-        if earlier is None:
-            raise Refusal(404, "not_found", _("This tournament's log has no such act."))
-        if earlier.undone_at:
-            return False
-        if earlier.kind not in (ActKind.EXTEND, ActKind.ADJUST):
-            raise Refusal(409, "not_reversible", _("Only an extension or an adjustment can be taken back."))
-        (_take_back_time if earlier.kind == ActKind.EXTEND else _take_back_points)(tournament, earlier, act)
-        earlier.undone_at = intent.now
-        earlier.save(update_fields=["undone_at"])
-        act.player, act.details = earlier.player, earlier.details | {"act": earlier.pk, "kind": earlier.kind}
-        return True
-
-    return log.perform(tournament, intent, ActKind.UNDO, deed, act_id)
+    earlier = tournament.acts.filter(pk=act).first()
+    if earlier is None:
+        raise Refusal(404, "not_found", _("This tournament's log has no such act."))
+    if earlier.undone_at:
+        return False
+    if earlier.kind not in (ActKind.EXTEND, ActKind.ADJUST):
+        raise Refusal(409, "not_reversible", _("Only an extension or an adjustment can be taken back."))
+    (_take_back_time if earlier.kind == ActKind.EXTEND else _take_back_points)(tournament, earlier, line)
+    earlier.undone_at = intent.now
+    earlier.save(update_fields=["undone_at"])
+    line.player, line.details = earlier.player, earlier.details | {"act": earlier.pk, "kind": earlier.kind}
+    return True
 
 
 def still_reversible(tournament: Tournament) -> list[Act]:

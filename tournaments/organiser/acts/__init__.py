@@ -1,29 +1,41 @@
 """A form for each of the organiser's acts, by the name that it has in its address."""
 
-from tournaments.organiser.acts import course, entrants, timing
+from tournaments.actions.acts import ORGANISER_ACTS
+from tournaments.models import ActKind
+from tournaments.organiser.acts import course, entering, entrants, messages, rounds, timing
 from tournaments.organiser.acts.base import ActForm
+from tournaments.organiser.acts.declared import DeclaredForm, form_for
+
+# Declared acts that need more than the plain form.
+_OWN_FORMS: dict[str, type[DeclaredForm]] = {
+    ActKind.ADJUST: entrants.Adjust,
+    ActKind.ANNOUNCE: messages.Announce,
+    ActKind.CANCEL: timing.Cancel,
+    ActKind.EXTEND: timing.Extend,
+    ActKind.KEEP_APART: entrants.KeepApart,
+    ActKind.PAUSE: timing.OnClocks,
+    ActKind.PUBLISH: rounds.Publish,
+    ActKind.REMIND: messages.Remind,
+    ActKind.RESEED: entrants.Reseed,
+    ActKind.RESUME: timing.OnClocks,
+    ActKind.SUBSTITUTE: entrants.Substitute,
+    ActKind.SWAP: rounds.Swap,
+    ActKind.UNDO: timing.Undo,
+}
 
 ACTS: dict[str, type[ActForm]] = {
+    act.slug: form_for(act, _OWN_FORMS.get(kind, DeclaredForm)) for kind, act in ORGANISER_ACTS.items()
+}
+SwapForm = ACTS.pop("swap")  # shown only on the draft's page
+
+# These call services that have API routes of their own.
+ACTS |= {
     "open": course.Open,
     "start": course.Start,
-    "publish": course.Publish,
     "amend": course.Amend,
     "copy": course.Copy,
-    "announce": course.Announce,
-    "remind": course.Remind,
-    "cancel": course.Cancel,
-    "extend": timing.Extend,
-    "pause": timing.Pause,
-    "resume": timing.Resume,
-    "undo": timing.Undo,
-    "invite": entrants.Invite,
-    "add-bots": entrants.AddBots,
-    "check-in": entrants.CheckIn,
-    "reseed": entrants.Reseed,
-    "keep-apart": entrants.KeepApart,
-    "substitute": entrants.Substitute,
-    "withdraw": entrants.Withdraw,
-    "disqualify": entrants.Disqualify,
-    "reinstate": entrants.Reinstate,
-    "adjust": entrants.Adjust,
+    "invite": entering.Invite,
+    "add-bots": entering.AddBots,
+    "check-in": entering.CheckIn,
+    "withdraw": entering.Withdraw,
 }

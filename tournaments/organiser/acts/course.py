@@ -1,4 +1,4 @@
-"""Forms for the tournament as a whole, from opening it to calling it off."""
+"""Forms for the tournament as a whole, such as opening it and copying it."""
 
 from datetime import datetime
 
@@ -8,11 +8,10 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from msgspec.structs import replace
 
-from tournaments.actions import acts, creating
-from tournaments.actions.acts.messages import LONGEST_ANNOUNCEMENT
+from tournaments.actions import creating
 from tournaments.director import starting
 from tournaments.log import Intent
-from tournaments.organiser.acts.base import ActForm, player_field
+from tournaments.organiser.acts.base import ActForm
 from tournaments.organiser.fields import WallTimeField, moment_at, reason_field, wall_time
 from tournaments.organiser.plan_form import ChangeableSettings
 from tournaments.policy import plans, recurrence
@@ -38,34 +37,6 @@ class Start(ActForm):
 
     def perform(self, intent: Intent) -> object:
         return starting.start(self.tournament, intent)
-
-
-class Publish(ActForm):
-    title = button = _("Publish the round")
-    explanation = _("The matches are dealt, the players are told and the clocks start.")
-    done = _("The round has started.")
-    round = forms.IntegerField(widget=forms.HiddenInput, min_value=1, max_value=2**31)
-
-    def perform(self, intent: Intent) -> object:
-        return acts.publish(self.tournament, intent, self.cleaned_data["round"])
-
-
-class Swap(ActForm):
-    """Shown on the draft's own page, as a tick box at each seat."""
-
-    done = _("The seats are swapped.")
-    elsewhere = player_field(_("Or tick one, and name a player on another page"), required=False)
-    pair = forms.Field(widget=forms.CheckboxSelectMultiple, required=False)
-    reason = reason_field()
-
-    def clean_pair(self) -> list[str]:
-        pair = [name for name in (*(self.cleaned_data["pair"] or ()), self.cleaned_data.get("elsewhere")) if name]
-        if len(pair) != 2:
-            raise forms.ValidationError(gettext("Tick exactly two players to swap."))
-        return pair
-
-    def perform(self, intent: Intent) -> object:
-        return acts.swap(self.tournament, intent, *self.cleaned_data["pair"])
 
 
 class Amend(ActForm, ChangeableSettings):
@@ -102,45 +73,3 @@ class Copy(ActForm):
         chosen = self.cleaned_data
         self.tournament = creating.clone(self.tournament, intent, chosen["starts_at"], name=chosen["name"])
         return self.tournament
-
-
-class Announce(ActForm):
-    title = _("Make an announcement")
-    explanation = _("Every entrant is told, and it stands in the public log.")
-    button, done = _("Send"), _("The announcement is on its way.")
-    text = forms.CharField(label=_("Message"), max_length=LONGEST_ANNOUNCEMENT, widget=forms.Textarea({"rows": 6}))
-
-    def perform(self, intent: Intent) -> object:
-        return acts.announce(self.tournament, intent, self.cleaned_data["text"])
-
-
-class Remind(ActForm):
-    title = _("Send a reminder")
-    explanation = _(
-        "It goes to those who have yet to move or to check in. Before that, it tells entrants of the start."
-    )
-    button, done, unneeded = _("Send"), _("The reminder is on its way."), _("Nobody needed reminding.")
-    player = player_field(_("To"), required=False)
-
-    def prepare(self) -> None:
-        entered = self.tournament.entries.entered()
-        self.offer_players("player", entered, gettext("Everyone who is awaited"))
-
-    def perform(self, intent: Intent) -> object:
-        return acts.remind(self.tournament, intent, self.cleaned_data["player"])
-
-
-class Cancel(ActForm):
-    title = button = _("Cancel the tournament")
-    explanation = _("Open matches become void, finished ones stand, and the entrants are told. This cannot be undone.")
-    done, is_grave = _("The tournament is cancelled."), True
-    end_series = forms.BooleanField(label=_("Stop it from repeating, too"), required=False)
-    reason = reason_field()
-
-    def prepare(self) -> None:
-        # Once it has started, the next of the series exists, and is the one to cancel.
-        if not (self.tournament.repeat and self.tournament.is_coming) and "end_series" not in self.data:
-            del self.fields["end_series"]
-
-    def perform(self, intent: Intent) -> object:
-        return acts.cancel(self.tournament, intent, end_series=self.cleaned_data.get("end_series", False))

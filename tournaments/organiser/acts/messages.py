@@ -1,0 +1,17 @@
+"""Forms for what an organiser says to the entrants."""
+
+from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from tournaments.actions.acts.messages import LONGEST_ANNOUNCEMENT
+from tournaments.organiser.acts.declared import DeclaredForm
+
+
+class Announce(DeclaredForm):
+    text = forms.CharField(label=_("Message"), max_length=LONGEST_ANNOUNCEMENT, widget=forms.Textarea({"rows": 6}))
+
+
+class Remind(DeclaredForm):
+    def prepare(self) -> None:
+        self.offer_players("player", self.tournament.entries.entered(), gettext("Everyone who is awaited"))
