@@ -28,6 +28,10 @@ class AdminSite(admin.AdminSite):
         query = urlencode({"next": request.GET.get("next") or reverse("admin:index")})
         return redirect(f"{reverse('account_login')}?{query}")
 
+    def password_change(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
+        """The site's own page tells the account's address of the change."""
+        return redirect("account_change_password")
+
 
 class AdminConfig(apps.AdminConfig):
     default_site = "accounts.admin_site.AdminSite"

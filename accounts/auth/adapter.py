@@ -4,9 +4,11 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -18,6 +20,15 @@ from foundation.refusals import Refusal
 
 LONGEST_WAIT = 300  # seconds: the longest window in ACCOUNT_RATE_LIMITS
 _UNSAID = ("account/messages/logged_in.txt", "account/messages/logged_out.txt")  # the header shows both
+_UNSENT = ("account/email/email_deleted",)  # only an unconfirmed address can be deleted
+_SAME_MAIL = {
+    "account/email/password_reset": "account/email/password_changed",
+    "account/email/password_set": "account/email/password_changed",
+}
+
+
+def confirmed_address(user: User) -> str | None:
+    return EmailAddress.objects.filter(user=user, verified=True).values_list("email", flat=True).first()  # type: ignore[no-any-return]
 
 
 def too_many_attempts() -> Refusal:
@@ -58,6 +69,24 @@ class AccountAdapter(DefaultAccountAdapter):
     ) -> None:
         if message_template not in _UNSAID:
             super().add_message(request, level, message_template, *args, **kwargs)
+
+    def is_reauthentication_required(self, **kwargs: Any) -> bool:
+        """Changing the address needs the password again. An account made by a command has none to ask for."""
+        return bool(self.request.user.has_usable_password())
+
+    def can_delete_email(self, email_address: EmailAddress) -> bool:
+        """A confirmed address is replaced only by confirming another, so that it hears of the change."""
+        return not email_address.verified
+
+    def send_notification_mail(
+        self, template_prefix: str, user: User, context: dict[str, Any] | None = None, email: str | None = None
+    ) -> None:
+        """Tell the confirmed address, or `email`, which was the confirmed one until now."""
+        template_prefix = _SAME_MAIL.get(template_prefix, template_prefix)
+        address = email or confirmed_address(user)
+        if address and template_prefix not in _UNSENT:
+            reset_url = _on_this_site(reverse("account_reset_password"))
+            self.send_mail(template_prefix, address, {"user": user, "reset_url": reset_url, **(context or {})})
 
     def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:
         return _on_this_site(super().get_email_confirmation_url(request, emailconfirmation))

@@ -3,13 +3,17 @@
 from typing import Any
 
 from allauth.account import forms as allauth
+from allauth.account.adapter import get_adapter
+from allauth.account.models import EmailAddress
 from allauth.core import context
 from django import forms
+from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 from django.utils.translation import get_language, gettext_noop
 from django.utils.translation import gettext as _
 
+from accounts.auth.adapter import confirmed_address
 from accounts.auth.signup_policy import sign_up_is_open, welcomed_address
 from accounts.availability.time_zones import zone_of_browser
 from accounts.models import User
@@ -37,6 +41,16 @@ class SignUpForm(allauth.SignupForm):
         if address := welcomed_address(context.request):
             self.initial["email"] = address
             self.fields["email"].disabled = not sign_up_is_open()
+
+    def clean_email(self) -> str:
+        address: str = super().clean_email()
+        if address and EmailAddress.objects.is_verified(address):
+            raise ValidationError(_("This address already has an account."), code="email_taken")
+        return address
+
+    @property
+    def has_known_address(self) -> bool:
+        return bool(self.has_error("email", "email_taken"))
 
     def save(self, request: HttpRequest) -> User:
         try:
@@ -67,11 +81,26 @@ class _Reworded(forms.Form):
 
 
 class AddEmailForm(_Reworded, allauth.AddEmailForm):
-    pass
+    def clean_email(self) -> str:
+        address: str = super().clean_email()
+        if EmailAddress.objects.is_verified(address):
+            raise ValidationError(_("Another account has already confirmed this address."), code="email_taken")
+        return address
+
+    def save(self, request: HttpRequest) -> EmailAddress:
+        added = super().save(request)
+        get_adapter().send_notification_mail("account/email/email_change_asked", self.user, {"to_email": added.email})
+        return added
 
 
 class AskForResetForm(_Reworded, allauth.ResetPasswordForm):
-    pass
+    users: list[User]
+
+    def clean_email(self) -> str:
+        """An unconfirmed address may be a typo or a thief's, so it counts only if the account has no other."""
+        address: str = super().clean_email()
+        self.users = [user for user in self.users if confirmed_address(user) in (None, address.lower())]
+        return address
 
 
 class ResetPasswordForm(_Reworded, allauth.ResetPasswordKeyForm):

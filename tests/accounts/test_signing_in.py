@@ -1,7 +1,7 @@
 import pytest
 from django.core import mail
 
-from tests.accounts.visitors import PASSWORD, link_in_last_mail, sign_in, sign_up, signed_in, who
+from tests.accounts.visitors import PASSWORD, change_address, link_in_last_mail, sign_in, sign_up, signed_in, who
 from tests.harness.play import person
 
 pytestmark = pytest.mark.django_db
@@ -55,7 +55,7 @@ def test_a_password_is_changed_only_with_the_old_one():
 
 def test_a_mistyped_address_cannot_reset_the_password_once_it_is_corrected():
     client = sign_up("ann", "stranger@example.org").client
-    client.post("/accounts/email/", {"action_add": "", "email": "ann@example.org"})
+    change_address(client, "ann@example.org")
     assert mail.outbox.pop().to == ["ann@example.org"]
     mail.outbox.clear()
 

@@ -30,3 +30,8 @@ def signed_in(user):
 
 def link_in_last_mail():
     return re.search(r"http\S+", mail.outbox[-1].body).group()
+
+
+def change_address(client, address):
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    return client.post("/accounts/email/", {"action_add": "", "email": address})
