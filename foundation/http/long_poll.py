@@ -6,7 +6,7 @@ On PostgreSQL this is NOTIFY, which is delivered with the commit and needs no br
 import logging
 import threading
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import psycopg
 from django.db import connection, transaction
@@ -30,26 +30,36 @@ _local_listeners: list[Listener] = []
 
 
 class Crowd(NamedTuple):
-    """The most requests that may wait for one topic, and what any more are told."""
+    """At most `most` requests with this key may wait. Any more get the refusal or, with none, their reply now."""
 
+    key: str
     most: int
-    refusal: Refusal
+    refusal: Refusal | None
 
 
 class Hold(NamedTuple):
-    topic: str
+    topics: list[str]
     seconds: float
     crowd: Crowd | None = None
+    memo: Any = None
 
 
-def hold(request: HttpRequest, topic: str, seconds: float, crowd: Crowd | None = None) -> None:
-    """Keep this request's reply back for up to `seconds`, and run its view again whenever the topic is woken."""
+def hold(request: HttpRequest, topics: list[str], seconds: float, crowd: Crowd | None = None, memo: Any = None) -> None:
+    """Keep this request's reply back for up to `seconds`, and run its view again whenever one of the topics is woken.
+
+    The next run can read `memo`, so that it need not repeat this one's work.
+    """
     if seconds > 0:
-        request.META[HOLD] = Hold(topic, min(seconds, LONGEST_HOLD), crowd)
+        request.META[HOLD] = Hold(topics, min(seconds, LONGEST_HOLD), crowd, memo)
 
 
 def is_asked_again(request: HttpRequest) -> bool:
     return ASKED_AGAIN in request.META
+
+
+def memo_of(request: HttpRequest) -> Any:
+    """What the view left when it held this request."""
+    return request.META[ASKED_AGAIN].memo
 
 
 def wake(topics: Iterable[str]) -> None:

@@ -85,12 +85,12 @@ def forgive(limit: str, user: Any) -> None:
 
 
 def hold_within_limit(request: HttpRequest, user: Any, topic: str, seconds: float) -> None:
-    """`wakeups.hold`, for a topic that is one account's own."""
+    """`long_poll.hold`, for a topic that is one account's own."""
     crowd = None
     if seconds > 0 and (most := allowance("open_waits", user)):
         detail = _("You may have %(most)d requests waiting at a time. One is enough.") % {"most": most}
-        crowd = long_poll.Crowd(most, too_many("open_waits", detail, 2))
-    long_poll.hold(request, topic, seconds, crowd)
+        crowd = long_poll.Crowd(topic, most, too_many("open_waits", detail, 2))
+    long_poll.hold(request, [topic], seconds, crowd)
 
 
 def too_many(limit: str, detail: str, seconds: float) -> Refusal:

@@ -43,10 +43,10 @@ def match_page(request: HttpRequest, match_id: str) -> HttpResponse:
     if request.method == "POST":
         return _answer_form(request, state)
     if state.version is not None and request.GET.get("after") == str(state.version):
-        long_poll.hold(request, topics.of_match(match_id), WATCH_SECONDS)
+        long_poll.hold(request, [topics.of_match(match_id)], WATCH_SECONDS)
         return HttpResponse(status=204)
     if status.move_is_pending(state):
-        long_poll.hold(request, topics.of_match(match_id), REFEREE_SECONDS)
+        long_poll.hold(request, [topics.of_match(match_id)], REFEREE_SECONDS)
     return _page(request, state)
 
 

@@ -1,14 +1,16 @@
 """The ASGI front. Django runs on a few threads that keep their connections; a waiting request holds neither.
 
-A view that has nothing to say yet marks its reply with `wakeups.hold`. The gateway keeps that reply back, asks the
-view again whenever the topic is woken, and sends the last reply when time is up.
+A view that has nothing to say yet marks its reply with `long_poll.hold`. The gateway keeps that reply back, asks the
+view again whenever one of its topics is woken, and sends the last reply when time is up.
 """
 
 import asyncio
 import sys
 import time
-from collections.abc import Awaitable, Callable, MutableMapping
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterator, MutableMapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BytesIO
 from typing import Any
@@ -43,6 +45,7 @@ class Gateway:
         self._django = WSGIHandler()
         self._threads = ThreadPoolExecutor(settings.WEB_THREADS, thread_name_prefix="web")
         self._room = room
+        self._crowds: Counter[str] = Counter()
         self._timed_out_at = 0.0
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
@@ -59,17 +62,38 @@ class Gateway:
         await send({"type": "http.response.body", "body": reply.body})
 
     async def _answer(self, environ: dict[str, Any], body: bytes, receive: Receive) -> Reply:
-        loop = asyncio.get_running_loop()
-        began, looked = loop.time(), self._room.mark()
-        reply = await loop.run_in_executor(self._threads, self._take_turn, environ, body, time.monotonic())
+        began = asyncio.get_running_loop().time()
+        mark = self._room.mark()
+        reply = await self._run_view(environ, body)
+        if not reply.hold:
+            return reply
         # Counted here, on the loop, because views that run side by side would each see room for one more.
-        if reply.hold and (crowd := reply.hold.crowd) and self._room.count(reply.hold.topic) >= crowd.most:
-            raise crowd.refusal
-        environ[long_poll.ASKED_AGAIN] = True
-        while reply.hold and await self._room.wait(reply.hold.topic, looked, began + reply.hold.seconds, receive):
-            looked = self._room.mark()
-            reply = await loop.run_in_executor(self._threads, self._take_turn, environ, body, time.monotonic())
+        crowd = reply.hold.crowd
+        if crowd and self._crowds[crowd.key] >= crowd.most:
+            if crowd.refusal:
+                raise crowd.refusal
+            return reply
+        with self._counted_in(crowd):
+            while reply.hold and await self._room.wait(reply.hold.topics, mark, began + reply.hold.seconds, receive):
+                environ[long_poll.ASKED_AGAIN] = reply.hold
+                mark = self._room.mark()
+                reply = await self._run_view(environ, body)
         return reply
+
+    @contextmanager
+    def _counted_in(self, crowd: long_poll.Crowd | None) -> Iterator[None]:
+        key = crowd.key if crowd else ""
+        self._crowds[key] += 1
+        try:
+            yield
+        finally:
+            self._crowds[key] -= 1
+            if not self._crowds[key]:
+                del self._crowds[key]
+
+    async def _run_view(self, environ: dict[str, Any], body: bytes) -> Reply:
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(self._threads, self._take_turn, environ, body, time.monotonic())
 
     def _take_turn(self, environ: dict[str, Any], body: bytes, queued_at: float) -> Reply:
         """A database that is silent costs each try a timeout, so those who queued behind one do not wait for theirs."""

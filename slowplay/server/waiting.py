@@ -1,4 +1,4 @@
-"""Where held requests wait for their topic. Everything here runs on the event loop."""
+"""Where held requests wait for their topics. Everything here runs on the event loop."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -19,9 +19,6 @@ class WaitingRoom:
     def mark(self) -> int:
         return self._wakings
 
-    def count(self, topic: str) -> int:
-        return len(self._waiting.get(topic, ()))
-
     def wake(self, topics: list[str] | None) -> None:
         """None wakes everybody: wake-ups may have been missed."""
         self._wakings += 1
@@ -40,26 +37,28 @@ class WaitingRoom:
             for waiter in waiters:
                 _settle(waiter, False)
 
-    async def wait(self, topic: str, mark: int, until: float, hung_up: Callable[[], Awaitable[Any]]) -> bool:
-        """Whether the topic was woken after `mark`, before `until` on the loop's clock and before the caller left."""
+    async def wait(self, topics: list[str], mark: int, until: float, hung_up: Callable[[], Awaitable[Any]]) -> bool:
+        """Whether a topic was woken after `mark`, before `until` on the loop's clock and before the caller left."""
         loop = asyncio.get_running_loop()
         if self._closed or loop.time() >= until:
             return False
-        if self._last_woken.get(topic, self._forgotten_up_to) > mark:
+        if any(self._last_woken.get(topic, self._forgotten_up_to) > mark for topic in topics):
             return True
         waiter: asyncio.Future[bool] = loop.create_future()
         timer = loop.call_at(until, _settle, waiter, False)
         watcher = asyncio.ensure_future(hung_up())
         watcher.add_done_callback(lambda _: _settle(waiter, False))
-        self._waiting.setdefault(topic, set()).add(waiter)
+        for topic in topics:
+            self._waiting.setdefault(topic, set()).add(waiter)
         try:
             return await waiter
         finally:
             timer.cancel()
             watcher.cancel()
-            self._waiting[topic].discard(waiter)
-            if not self._waiting[topic]:
-                del self._waiting[topic]
+            for topic in set(topics):
+                self._waiting[topic].discard(waiter)
+                if not self._waiting[topic]:
+                    del self._waiting[topic]
 
 
 def _settle(waiter: asyncio.Future[bool], woken: bool) -> None:

@@ -1,5 +1,6 @@
 """The gateway, on a real server."""
 
+import asyncio
 import socket
 from concurrent.futures import ThreadPoolExecutor
 
@@ -7,6 +8,7 @@ import httpx
 import pytest
 
 from accounts.auth.tokens import issue_token
+from slowplay.server.waiting import WaitingRoom
 from tests.harness.play import bot, start
 
 pytestmark = pytest.mark.both_databases
@@ -27,6 +29,24 @@ def test_a_waiting_inbox_answers_when_a_turn_comes_and_holds_up_nobody(live_site
 
         assert [state["turn"] for state in waiting.result().json()["results"]] == [3]
         assert [reply.result().json() for reply in idle] == [{"results": [], "next": None}] * 12
+
+
+@pytest.mark.parametrize(("woken", "expected"), [("match", True), ("chat", True), ("other", False)])
+@pytest.mark.parametrize("before_the_wait", [False, True])
+def test_a_request_may_wait_on_several_topics(woken, expected, before_the_wait):
+    async def wait():
+        room, loop = WaitingRoom(), asyncio.get_running_loop()
+        mark = room.mark()
+        if before_the_wait:
+            room.wake([woken])
+        else:
+            loop.call_soon(room.wake, [woken])
+        was_woken = await room.wait(["match", "chat", "chat"], mark, loop.time() + 0.3, asyncio.Event().wait)
+        assert room._waiting == {}
+        return was_woken
+
+    with ThreadPoolExecutor(1) as thread:  # a browser's event loop may be running on this one
+        assert thread.submit(asyncio.run, wait()).result() is expected
 
 
 def test_a_body_past_the_limit_is_refused_before_it_is_sent(live_site):
