@@ -6,6 +6,6 @@ class SlowplayConfig(AppConfig):
 
     def ready(self) -> None:
         from foundation.jobs import hints
-        from slowplay.celery import make_app
+        from slowplay.server.celery_app import make_app
 
         hints.publish_with(make_app)

@@ -1,39 +1,44 @@
-"""The Celery app. It carries only hints, so it is set up to fail fast and to keep nothing."""
+"""What `celery -A slowplay` loads. `slowplay worker` and `slowplay beat` run the same app without this module."""
 
+import sys
+import threading
 from typing import Any
 
-from celery import Celery
-from django.conf import settings
-from kombu import Exchange, Queue
+from celery import signals
+from celery.utils.log import current_process_index  # type: ignore[attr-defined]
 
-from foundation.jobs.registry import JOBS, QUEUES
+from slowplay.cli import load_django
 
+load_django(needs_data_folder=True)
 
-def make_app() -> Celery:
-    # Without Celery's Django fix-up, which would reconnect to the database around every task.
-    app = Celery("slowplay", fixups=[], set_as_current=False)
-    app.conf.update(
-        **_broker(),
-        broker_connection_retry_on_startup=True,
-        broker_connection_max_retries=None,
-        task_queues=[Queue(name, Exchange(name), routing_key=name) for name in QUEUES],
-        task_default_queue=QUEUES[0],
-        task_ignore_result=True,
-        task_publish_retry=False,
-        worker_prefetch_multiplier=0,
-        worker_enable_remote_control=False,
-        worker_cancel_long_running_tasks_on_connection_loss=True,  # none is acknowledged late, so none is cancelled
-        beat_schedule={job.name: {"task": job.name, "schedule": job.every} for job in JOBS.values()},
-    )
-    for job in JOBS.values():
-        app.task(name=job.name, shared=False, lazy=False)(job.as_task())
-    return app
+# These need Django to be loaded.
+from django.core.management import CommandError  # noqa: E402
+from django.db import connection  # noqa: E402
+
+from foundation.db.migrating import migrate  # noqa: E402
+from slowplay.server import processes  # noqa: E402
+from slowplay.server.celery_app import RUNNERS, make_app  # noqa: E402
+
+app = make_app()
+app.set_default()
 
 
-def _broker() -> dict[str, Any]:
-    if not settings.REDIS_URL:
-        return {"broker_url": "memory://localhost/", "broker_transport_options": {"polling_interval": 0.01}}
-    # A consumer blocks on Redis for a second at a time, so its socket must be more patient than that.
-    options = {"socket_timeout": 3, "socket_connect_timeout": 0.5, "ack_emulation": False}
-    options["health_check_interval"] = 3  # after which it gives up on a Redis that vanished without hanging up
-    return {"broker_url": settings.REDIS_URL, "broker_transport_options": options}
+@signals.worker_init.connect
+@signals.beat_init.connect
+def prepare(signal: Any, **_: Any) -> None:
+    try:
+        processes.check_can_run_apart()
+        processes.warn_of_unchecked_certificate()
+        if signal is signals.worker_init:
+            migrate()
+    except CommandError as problem:
+        sys.exit(f"slowplay: {problem}")
+    connection.close()  # forked processes must not share it
+
+
+@signals.worker_process_init.connect
+def start_sweeps(**_: Any) -> None:
+    """In the pool's first process only: one sweep for each queue is enough."""
+    if not current_process_index(base=0):
+        for queue in app.amqp.queues.consume_from.keys() & RUNNERS.keys():
+            threading.Thread(target=RUNNERS[queue].sweep_until_stopped, daemon=True).start()

@@ -8,7 +8,7 @@ from io import TextIOWrapper
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import CommandError, execute_from_command_line
 
 from slowplay import data_folder
 
@@ -18,7 +18,7 @@ OFFLINE_COMMANDS = {"arena", "rate", "schedule", "verify", "help", "--help", "-h
 OVERVIEW = """usage: slowplay COMMAND [--help]
 
 Run a site
-  serve              the site, its workers and its scheduler; try --demo
+  serve              the site, its workers and its scheduler; try --demo or --debug
   web, worker, beat  the same as separate processes, on PostgreSQL and Redis
   token              print API tokens, creating the accounts
   backup, restore, move_to_postgres, rebuild_ratings
@@ -38,21 +38,28 @@ def main() -> None:
         return
     if isinstance(sys.stdout, TextIOWrapper):  # a name that the terminal cannot show is escaped, and stops no command
         sys.stdout.reconfigure(errors="backslashreplace")
+    if sys.argv[1] in OFFLINE_COMMANDS:
+        os.environ.setdefault("SLOWPLAY_SECRET_KEY", secrets.token_urlsafe(50))
+    load_django(needs_data_folder=sys.argv[1] not in OFFLINE_COMMANDS)
+    from foundation.db.migrating import needing_database
+
+    try:
+        with needing_database():
+            execute_from_command_line(sys.argv)
+    except CommandError as problem:
+        sys.exit(f"slowplay: {problem}")
+
+
+def load_django(*, needs_data_folder: bool) -> None:
+    """Exits with a sentence if a setting is wrong."""
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "slowplay.settings")
     try:
-        if sys.argv[1] in OFFLINE_COMMANDS:
-            os.environ.setdefault("SLOWPLAY_SECRET_KEY", secrets.token_urlsafe(50))
-        else:
+        if needs_data_folder:
             data_folder.create()
         __import__(os.environ["DJANGO_SETTINGS_MODULE"])
     except ImproperlyConfigured as problem:
         sys.exit(f"slowplay: {problem}")
-    _load_django()
-    execute_from_command_line(sys.argv)
-
-
-def _load_django() -> None:
-    """What loading makes lives for ever, so the garbage collector need look at it neither now nor later."""
+    # What is loaded now is never freed, so the garbage collector can skip it.
     gc.disable()
     django.setup()
     gc.freeze()

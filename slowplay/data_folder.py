@@ -1,9 +1,8 @@
 """The data folder, which holds the secret key and, by default, the database."""
 
+import fcntl
 import os
 import secrets
-import tempfile
-from contextlib import suppress
 from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
@@ -28,9 +27,19 @@ def create() -> Path:
 def secret_key() -> str:
     key = create() / "secret_key"
     if not key.exists():
-        # Linked into place whole, so that processes starting together agree on one key.
-        with tempfile.NamedTemporaryFile("w", dir=key.parent) as draft, suppress(FileExistsError):
-            draft.write(secrets.token_urlsafe(50))
-            draft.flush()
-            os.link(draft.name, key)
+        with key.with_suffix(".lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)  # processes that start together must agree on one key
+            if not key.exists():
+                save_secret_key(secrets.token_urlsafe(50))
     return key.read_text().strip()
+
+
+def save_secret_key(text: str) -> None:
+    """Renamed into place, so that nobody reads half a key."""
+    draft = path() / "secret_key.draft"
+    draft.touch(0o600)
+    with draft.open("w") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path() / "secret_key")

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
+from foundation import redis_connection
 from slowplay import data_folder
 
 # Our queries are short, so compiling one, or planning a prepared one again, takes longer than running it.
@@ -27,8 +28,8 @@ def site_url() -> str:
 
 def redis_url() -> str:
     url = os.environ.get("REDIS_URL", "")
-    if url and urlsplit(url).scheme not in ("redis", "rediss"):
-        raise ImproperlyConfigured("REDIS_URL must look like redis://host:6379/0.")
+    if url:
+        redis_connection.read_url(url)
     return url
 
 
@@ -44,9 +45,13 @@ def database(url: str) -> dict[str, Any]:
     if not found["ENGINE"].endswith(".postgresql"):
         raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host:5432/name.")
     # Django's own cursors never prepare statements; the threshold only lets foundation.db.sql do so.
-    options = {"connect_timeout": 2, "prepare_threshold": 1, "keepalives_idle": 10, "tcp_user_timeout": 10_000}
+    options: dict[str, Any] = {"connect_timeout": 2, "prepare_threshold": 1}
+    options |= {"keepalives_idle": 10, "tcp_user_timeout": 10_000}
     options["keepalives_interval"] = 2  # the timeout is looked at only when a probe is due
-    return {**found, "OPTIONS": {**options, "options": f"{PLANNER} {KEEPALIVES}", **found.get("OPTIONS", {})}}
+    options |= found.get("OPTIONS", {})
+    # PostgreSQL takes the last value of a setting, so those of the URL win, and the rest of ours stay.
+    options["options"] = f"{PLANNER} {KEEPALIVES} {options.get('options', '')}".strip()
+    return {**found, "OPTIONS": options}
 
 
 def _sqlite(path: str) -> dict[str, Any]:

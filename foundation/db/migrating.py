@@ -6,25 +6,46 @@ from contextlib import contextmanager
 
 from django.conf import settings
 from django.core.management import CommandError, call_command
-from django.db import OperationalError, connection
+from django.db import DatabaseError, OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from foundation.db.locks import lock_number
+from foundation.db.requirements import check_database
+
+# PostgreSQL's insufficient_privilege, and invalid_schema_name, which a role gets if it may use no schema.
+DENIALS = ("42501", "3F000")
 
 
 def migrate() -> None:
     with needing_database(), _alone():
         executor = MigrationExecutor(connection)
+        check_database(is_new_site=not executor.loader.applied_migrations)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", interactive=False, verbosity=0)
 
 
 @contextmanager
 def needing_database() -> Iterator[None]:
+    """Turn the errors that an operator can cure into a sentence."""
     try:
         yield
     except OperationalError as error:
         raise CommandError(f"Cannot use the database; check DATABASE_URL. {error}") from None
+    except DatabaseError as error:
+        if not (denial := _denial_behind(error)):
+            raise
+        raise CommandError(
+            f"The role in DATABASE_URL may not create or change Slowplay's tables ({denial}). "
+            "Run `GRANT USAGE, CREATE ON SCHEMA public TO role`, or start once as the role that owns the tables."
+        ) from None
+
+
+def _denial_behind(error: BaseException | None) -> str | None:
+    while error:
+        if getattr(error, "sqlstate", None) in DENIALS:
+            return str(error).splitlines()[0]
+        error = error.__context__
+    return None
 
 
 @contextmanager

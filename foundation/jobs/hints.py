@@ -47,7 +47,7 @@ class _Publisher:
             try:
                 self._publish_for_ever(app)
             except Exception as error:
-                logger.warning("The broker cannot be reached (%s); sweeps will catch up.", type(error).__name__)
+                logger.warning("The broker cannot be reached (%s); workers sweep meanwhile.", type(error).__name__)
                 time.sleep(RECONNECT_SECONDS)
 
     def _publish_for_ever(self, app: "Celery") -> None:

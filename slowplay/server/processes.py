@@ -1,5 +1,6 @@
 """What the long-running commands share."""
 
+import logging
 import os
 import socket
 
@@ -9,7 +10,10 @@ from django.core.management.base import OutputWrapper
 from django.db import connection
 
 from accounts.auth.signup_policy import first_admin_link
+from foundation import redis_connection
 from foundation.db.migrating import migrate
+
+logger = logging.getLogger(__name__)
 
 
 def add_address_arguments(parser: CommandParser) -> None:
@@ -27,11 +31,20 @@ def check_can_run_apart() -> None:
         raise CommandError("Separate processes need DATABASE_URL and REDIS_URL; without them use `slowplay serve`.")
 
 
+def warn_of_unchecked_certificate() -> None:
+    if settings.REDIS_URL and redis_connection.read_url(settings.REDIS_URL).skips_certificate:
+        logger.warning(
+            "Redis's certificate is not checked. End REDIS_URL with ?ssl_cert_reqs=required, "
+            "and add &ssl_ca_certs=FILE if its issuer is your own."
+        )
+
+
 def open_site(host: str, port: int, output: OutputWrapper) -> socket.socket:
     """Take the port, migrate, and say where the site is."""
     listener = _listen_on(host, port)
     if not os.environ.get("SLOWPLAY_URL"):
         _adopt_address(listener, output)
+    warn_of_unchecked_certificate()
     migrate()
     output.write(f"Slowplay is at {settings.SITE_URL}/ (data in {settings.DATA_FOLDER})")
     output.flush()

@@ -6,49 +6,57 @@ import signal
 import socket
 import threading
 import time
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterable
+from functools import partial
 
 from celery import beat
 from celery.worker import WorkController, state
-from celery.worker.consumer import Consumer
 from django.db import connection
 
-from foundation.jobs.hints import RECONNECT_SECONDS, hint_now
-from slowplay.celery import make_app
+from slowplay.server.celery_app import RUNNERS, HintingScheduler, make_app
 
 logger = logging.getLogger(__name__)
 
-BEAT = "beat"
 DRAIN_SECONDS = 10
 
+Loop = Callable[[], object]
 
-class Crew:
+
+class WorkerThreads:
     def __init__(self, queues: Iterable[str], *, with_beat: bool) -> None:
-        self._roles = [*queues, BEAT] if with_beat else list(queues)
+        self._runners = [RUNNERS[queue] for queue in queues]
         self._threads: dict[str, threading.Thread] = {}
-        self._beat: beat.Service | None = None
         self._stopping = threading.Event()
+        # For each thread's name, what makes its loop.
+        self._builders: dict[str, Callable[[], Loop]] = {}
+        for runner in self._runners:
+            self._builders[runner.queue] = partial(_worker, runner.queue)
+            self._builders[f"{runner.queue} sweep"] = partial(_sweep, runner.queue)
+        if with_beat:
+            self._builders["beat"] = _beat
 
     def start(self) -> None:
-        for role in self._roles:
-            self._start(role)
+        for name in self._builders:
+            self._start(name)
 
     def revive(self) -> None:
-        for role, thread in self._threads.items():
+        for name, thread in self._threads.items():
             if not (thread.is_alive() or self._stopping.is_set()):
-                logger.warning("The %s thread ended; starting another.", role)
-                self._start(role)
+                logger.warning("The %s thread ended; starting another.", name)
+                self._start(name)
 
     def stop(self) -> None:
-        """Let each worker finish its task. One that cannot loses only an open transaction."""
+        """Wait for the jobs that are running. One that takes too long loses only an open transaction.
+
+        The threads end with the process. An idle Celery worker would take up to four seconds to end by itself.
+        """
         self._stopping.set()
         state.should_stop = 0  # type: ignore[assignment]  # the exit code that Celery's own SIGTERM handler sets
-        if self._beat:
-            self._beat.stop()
+        for runner in self._runners:
+            runner.stop()
         give_up = time.monotonic() + DRAIN_SECONDS
-        for thread in self._threads.values():
-            thread.join(max(0, give_up - time.monotonic()))
+        for runner in self._runners:
+            runner.wait_until_idle(max(0, give_up - time.monotonic()))
 
     def run_until_stopped(self, parent: int | None = None) -> None:
         """Until a signal, or until the parent process is gone."""
@@ -60,48 +68,27 @@ class Crew:
             self.revive()
         self.stop()
 
-    def _start(self, role: str) -> None:
-        if role == BEAT:
-            self._beat = beat.Service(make_app(), max_interval=1, scheduler_cls=_HintingScheduler)
-        service = self._beat if role == BEAT and self._beat else _worker(role)
-        self._threads[role] = threading.Thread(target=service.start, name=role, daemon=True)
-        self._threads[role].start()
+    def _start(self, name: str) -> None:
+        self._threads[name] = threading.Thread(target=self._builders[name](), name=name, daemon=True)
+        self._threads[name].start()
 
 
-class _HintingScheduler(beat.Scheduler):
-    """Celery's own would block on a dead broker, back off for up to 30 s, and log a traceback for each message."""
-
-    producer: Any = None
-
-    def setup_schedule(self) -> None:
-        super().setup_schedule()
-        for name in self.schedule:  # or a site that restarts often would never come to its rare jobs
-            hint_now(name)
-
-    def apply_entry(self, entry: beat.ScheduleEntry, producer: Any = None) -> None:
-        hint_now(str(entry.name))
+def _beat() -> Loop:
+    return beat.Service(make_app(), scheduler_cls=HintingScheduler).start
 
 
-class _EagerConsumer(Consumer):
-    """Celery's own waits ever longer between tries, up to 30 s, and has no setting for it."""
-
-    def ensure_connected(self, conn: Any) -> Any:
-        def note(error: Exception, interval: float) -> None:
-            logger.warning("A worker waits for the broker (%s).", type(error).__name__)
-
-        pace = dict.fromkeys(("interval_start", "interval_step", "interval_max"), RECONNECT_SECONDS)
-        return conn.ensure_connection(note, callback=state.maybe_shutdown, **pace)
+def _sweep(queue: str) -> Loop:
+    return RUNNERS[queue].sweep_until_stopped
 
 
-def _worker(queue: str) -> WorkController:
+def _worker(queue: str) -> Loop:
     # An app each, since a worker chooses its queues on the app. Celery looks tasks up on the default one.
     app = make_app()
     app.set_default()
-    return WorkController(
+    worker = WorkController(
         app=app,
         hostname=f"{queue}-{os.getpid()}@{socket.gethostname()}",
         queues=[queue],
-        consumer_cls=_EagerConsumer,
         pool_cls="solo",
         concurrency=1,
         use_eventloop=False,  # Celery keeps one event loop for the whole process
@@ -109,3 +96,4 @@ def _worker(queue: str) -> WorkController:
         without_mingle=True,
         without_heartbeat=True,
     )
+    return worker.start

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from slowplay.server import processes
-from slowplay.server.workers import Crew
+from slowplay.server.workers import WorkerThreads
 
 
 class Command(BaseCommand):
@@ -12,4 +12,5 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         processes.check_can_run_apart()
-        Crew([], with_beat=True).run_until_stopped()
+        processes.warn_of_unchecked_certificate()
+        WorkerThreads([], with_beat=True).run_until_stopped()

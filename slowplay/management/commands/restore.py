@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 
 from foundation.db.migrating import needing_database
-from slowplay.operations.backups import restore
+from slowplay.operations.restoring import restore
 
 
 class Command(BaseCommand):

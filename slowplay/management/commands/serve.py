@@ -8,7 +8,7 @@ from slowplay.demo import set_up as set_up_demo
 from slowplay.server import processes
 from slowplay.server.supervisor import WorkerProcesses
 from slowplay.server.web import WebServer
-from slowplay.server.workers import Crew
+from slowplay.server.workers import WorkerThreads
 
 
 class Command(BaseCommand):
@@ -25,7 +25,7 @@ class Command(BaseCommand):
             self.stdout.flush()
         else:
             processes.offer_first_admin_link(self.stdout)
-        workers = WorkerProcesses() if processes.can_run_apart() else Crew(QUEUES, with_beat=True)
+        workers = WorkerProcesses() if processes.can_run_apart() else WorkerThreads(QUEUES, with_beat=True)
         workers.start()
         try:
             WebServer(each_second=workers.revive).serve_until_stopped(listener)

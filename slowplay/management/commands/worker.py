@@ -6,7 +6,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from foundation.db.migrating import migrate
 from foundation.jobs.registry import QUEUES
 from slowplay.server import processes
-from slowplay.server.workers import Crew
+from slowplay.server.workers import WorkerThreads
 
 
 class Command(BaseCommand):
@@ -24,5 +24,6 @@ class Command(BaseCommand):
             raise CommandError(f"--queues takes some of {','.join(QUEUES)}, not {queues!r}.")
         processes.check_can_run_apart()
         if parent is None:
+            processes.warn_of_unchecked_certificate()
             migrate()
-        Crew(chosen, with_beat=beat).run_until_stopped(parent)
+        WorkerThreads(chosen, with_beat=beat).run_until_stopped(parent)

@@ -92,5 +92,16 @@ def test_a_backup_restores_even_after_a_damaged_copy_was_refused(release, tmp_pa
         assert_is_whole(site, release)
 
 
+@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+def test_a_backup_restores_into_a_postgres_that_this_version_has_already_migrated(release, tmp_path, postgres_url):
+    site = Site(tmp_path, DATABASE_URL=postgres_url)
+    site.command("migrate")
+
+    site.command("restore", str(release / "backup.zip"))
+
+    with running(site):
+        assert_plays_on(assert_is_whole(site, release))
+
+
 def test_there_is_a_release_to_hold_to():
     assert RELEASES

@@ -1,25 +1,33 @@
 import threading
 import time
 from contextlib import suppress
+from functools import partial
+from types import SimpleNamespace
 
 import pytest
 import redis
 import time_machine
 
-from foundation.jobs import hints
+from foundation.jobs import hints, running
 from foundation.jobs.registry import Job
-from slowplay.celery import make_app
-from slowplay.server import workers
+from slowplay.server.celery_app import EagerConsumer, HintingScheduler, make_app
 from tests.harness.servers import wait_until
 
 FREQUENT, RARE = "games.resolve_turns", "slowplay.forget_expired_sessions"
 
 
 @pytest.fixture
-def counted(db, monkeypatch):
-    monkeypatch.setattr("foundation.jobs.registry.close_old_connections", lambda: None)
+def runner(db, monkeypatch):
+    monkeypatch.setattr(running, "close_old_connections", lambda: None)
+    return running.QueueRunner("chores")
+
+
+@pytest.fixture
+def counted(runner, monkeypatch):
     runs = []
-    return Job("count", "chores", 1, runs.append).as_task(), runs
+    job = Job("count", "chores", 1, runs.append)
+    monkeypatch.setattr(running, "JOBS", {job.name: job})
+    return partial(runner.run_for_hint, job), runs
 
 
 @pytest.fixture
@@ -64,6 +72,31 @@ def test_chores_go_on_when_the_system_clock_is_set_back(counted):
     assert len(runs) == 2
 
 
+def test_a_worker_sweeps_by_itself_only_while_hints_do_not_come(runner, counted, monkeypatch):
+    task, runs = counted
+    clock = SimpleNamespace(time=time.time)
+    monkeypatch.setattr(running, "time", clock)
+
+    def sweeps_in(second, *, hinted):
+        clock.monotonic = lambda: second
+        if hinted:
+            task(time.time())
+        runs.clear()
+        runner.sweep()
+        return len(runs)
+
+    assert [sweeps_in(second, hinted=second < 3 or second > 6) for second in range(9)] == [0, 0, 0, 0, 1, 1, 1, 0, 0]
+
+
+def test_a_stopping_worker_starts_no_job(runner, counted):
+    task, runs = counted
+
+    runner.stop()
+    task(time.time())
+
+    assert runs == []
+
+
 def test_a_queue_that_nobody_reads_stops_growing_and_its_hint_leaves_once_there_is_room(broker, publisher):
     broker.lpush("mail", *["unread"] * hints.FULL_QUEUE)
 
@@ -90,14 +123,16 @@ def test_a_hint_outlives_the_broker(redis_server, broker, publisher, caplog):
 
 def test_beat_hints_even_the_rarest_chore_as_it_starts_and_needs_no_connection(monkeypatch, settings):
     hinted, app = [], make_app()
-    monkeypatch.setattr(workers, "hint_now", hinted.append)
+    monkeypatch.setattr(hints, "hint_now", hinted.append)
     monkeypatch.setattr(app, "connection_for_write", None)
 
-    scheduler = workers._HintingScheduler(app, max_interval=1)
+    scheduler = HintingScheduler(app)
+    scheduler.tick()
     assert RARE in hinted
 
     hinted.clear()
-    wait_until(lambda: scheduler.tick() is not None and FREQUENT in hinted, "a beat")
+    with time_machine.travel(time.time() - 3600):  # a clock that is set back does not stop it
+        wait_until(lambda: scheduler.tick() is not None and FREQUENT in hinted, "a beat")
     assert RARE not in hinted
 
 
@@ -113,6 +148,6 @@ def test_a_worker_does_not_wait_ever_longer_for_the_broker(redis_server, broker,
 
     monkeypatch.setattr("kombu.utils.functional.sleep", nap)
     with suppress(KeyboardInterrupt), make_app().connection_for_read() as connection:
-        workers._EagerConsumer.ensure_connected(None, connection)
+        EagerConsumer.ensure_connected(None, connection)
 
     assert naps == [hints.RECONNECT_SECONDS] * 30
