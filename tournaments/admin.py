@@ -32,7 +32,7 @@ class TournamentAdmin(ReadOnly, admin.ModelAdmin):
     fields = [
         "actions_on_it",
         *("name", "description", "organiser", "status", "ending", "ending_note", "game", "format", "per_turn"),
-        *("rated", "admits", "invitation_only", "capacity", "repeat", "time_zone"),
+        *("rated", "admits", "invitation_only", "capacity", "edition", "time_zone"),
         *("created_at", "starts_at", "started_at", "paused_at", "ends_by", "finished_at"),
     ]
 

@@ -1,21 +1,20 @@
 """Making tournaments and changing their settings."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
+from accounts.models import Kind
 from foundation.db.locks import take_lock
 from foundation.refusals import Refusal
 from tournaments import log, notices
 from tournaments.director import editions, places, round_limits, rounds
 from tournaments.log import Intent
 from tournaments.models import Act, ActKind, RoundStatus, Status, Tournament
-from tournaments.policy import access, plans
+from tournaments.policy import access, plans, recurrence
 from tournaments.policy.plans import TournamentPlan
-
-CHANGEABLE_AFTER_THE_START = {"name", "description", "review_rounds", "late_entry", "capacity"}
 
 
 @transaction.atomic
@@ -28,7 +27,8 @@ def create(plan: TournamentPlan, intent: Intent, *, draft: bool = False) -> Tour
         if earlier := Act.objects.filter(kind=ActKind.CREATE, by=intent.by, key=intent.key).first():
             return earlier.tournament
     plans.check_not_past(plan.starts_at, intent.now)
-    tournament = editions.store_new(plan, intent.by, intent.now, draft=draft, series_start=plan.starts_at)
+    plans.check_repeat_until(plan)
+    tournament = editions.store_new(plan, intent.by, intent.now, draft=draft)
     log.record(tournament, ActKind.CREATE, intent.now, by=intent.by, reason=reason, key=intent.key)
     return tournament
 
@@ -38,28 +38,50 @@ def clone(
 ) -> Tournament:
     """A new tournament with the same settings and no entrants. It does not repeat, even if the original does."""
     access.check_manager(intent.by, tournament)
-    plan = plans.moved_to(plans.plan_of(tournament), plans.in_utc(starts_at, "starts_at"))
+    plan = _on_another_day(plans.plan_of(tournament), plans.in_utc(starts_at, "starts_at"))
     key = intent.key or f"copy/{tournament.pk}/{starts_at.timestamp()}/{name}"[: log.MAX_KEY]
     plan = replace(plan, name=name or plan.name, repeat=None, repeat_until=None)
     return create(plan, Intent(intent.by, intent.now, intent.reason, key), draft=draft)
 
 
-def edit(tournament: Tournament, intent: Intent, plan: TournamentPlan) -> Act | None:
+def _on_another_day(plan: TournamentPlan, starts_at: datetime) -> TournamentPlan:
+    opens_before = recurrence.lead_of(plan.opens_at, plan.starts_at, plan.time_zone)
+    closes_before = recurrence.lead_of(plan.closes_at, plan.starts_at, plan.time_zone)
+    times = recurrence.entry_times(starts_at, plan.time_zone, opens_before, closes_before)
+    return replace(plan, starts_at=starts_at, **times)
+
+
+def edit(
+    tournament: Tournament, intent: Intent, plan: TournamentPlan, *, move_later_editions: bool = False
+) -> Act | None:
     """Give it these settings: start from `plans.plan_of(tournament)`. Once it has started, few can still change."""
 
     def deed(act: Act) -> bool:
         before, wanted = plans.plan_of(tournament), plans.checked(plan)
         changed = [name for name in plans.PLAN_FIELDS if getattr(before, name) != getattr(wanted, name)]
+        moves_schedule = move_later_editions and _is_off_schedule(tournament, wanted)
+        if moves_schedule and "repeat" not in changed:
+            changed.append("repeat")  # which counts the later editions from this one's start
         if not changed:
             return False
-        _check_changeable(tournament, changed)
+        _check_changeable(tournament, wanted, changed)
         for name, value in plans.columns_of(wanted).items():
             setattr(tournament, name, value)
         act.details = {"changed": changed}
-        _follow_edit(tournament, changed, act)
+        if tournament.is_coming:
+            editions.follow_settings(tournament, wanted, changed)
+            _follow_edit_before_start(tournament, changed, act)
+        else:
+            _follow_edit_after_start(tournament, act.made_at)
         return True
 
-    return log.perform(tournament, intent, ActKind.EDIT, deed, plan)
+    particulars = [plan, "move_later_editions"] if move_later_editions else [plan]
+    return log.perform(tournament, intent, ActKind.EDIT, deed, *particulars)
+
+
+def _is_off_schedule(tournament: Tournament, wanted: TournamentPlan) -> bool:
+    schedule = tournament.recurrence
+    return schedule is not None and bool(wanted.repeat) and schedule.latest_start != wanted.starts_at
 
 
 def open_registration(tournament: Tournament, intent: Intent) -> Act | None:
@@ -76,29 +98,43 @@ def open_registration(tournament: Tournament, intent: Intent) -> Act | None:
     return log.perform(tournament, intent, ActKind.OPEN, deed)
 
 
-def _check_changeable(tournament: Tournament, changed: list[str]) -> None:
-    if not tournament.is_coming and (fixed := [name for name in changed if name not in CHANGEABLE_AFTER_THE_START]):
+def _check_changeable(tournament: Tournament, wanted: TournamentPlan, changed: list[str]) -> None:
+    fixed = [name for name in changed if name not in plans.CHANGEABLE_AFTER_THE_START]
+    if fixed and not tournament.is_coming:
         detail = _("These settings cannot change once a tournament has started: %(names)s.")
         raise Refusal(409, "already_started", detail % {"names": ", ".join(fixed)})
+    if {"starts_at", "repeat", "repeat_until"}.intersection(changed):
+        plans.check_repeat_until(wanted)
+    if "capacity" in changed and wanted.capacity:
+        entered = tournament.entries.entered().count()
+        if wanted.capacity < entered:
+            detail = _("%(count)d players already have a place. Allow at least that many, or withdraw some first.")
+            raise Refusal(422, "invalid_tournament", detail % {"count": entered}, field="capacity")
 
 
-def _follow_edit(tournament: Tournament, changed: list[str], act: Act) -> None:
-    now = act.made_at
-    if not tournament.is_coming:
-        waiting = tournament.status == Status.RUNNING and tournament.rounds.filter(status=RoundStatus.DRAFT).exists()
-        if waiting and not tournament.review_rounds:
-            tournament.rounds.filter(status=RoundStatus.DRAFT).update(publishes_at=now)
-            rounds.advance(tournament, now, held_up=True)
-        return
-    ends_by = tournament.ends_by
+def _follow_edit_after_start(tournament: Tournament, now: datetime) -> None:
+    waiting = tournament.status == Status.RUNNING and tournament.rounds.filter(status=RoundStatus.DRAFT).exists()
+    if waiting and not tournament.review_rounds:
+        tournament.rounds.filter(status=RoundStatus.DRAFT).update(publishes_at=now)
+        rounds.advance(tournament, now, held_up=True)
+
+
+def _follow_edit_before_start(tournament: Tournament, changed: list[str], act: Act) -> None:
+    now, ends_by = act.made_at, tournament.ends_by
     places.promote(tournament, now)
     round_limits.estimate_end(tournament)
-    if {"starts_at", "repeat", "time_zone"}.intersection(changed):
-        tournament.series_start = tournament.starts_at
     if {"starts_at", "check_in"}.intersection(changed):
         tournament.check_in_announced = False
     if "starts_at" in changed:
         plans.check_not_past(tournament.starts_at, now)
+        _clear_stale_check_ins(tournament)
         notices.start_moved(tournament, act.pk, now)
     elif tournament.ends_by and tournament.ends_by != ends_by:
         notices.end_moved(tournament, act.pk, now)
+
+
+def _clear_stale_check_ins(tournament: Tournament) -> None:
+    """A check-in outlasts a short delay: it holds for twice the time that check-in is open."""
+    oldest = tournament.starts_at - 2 * timedelta(seconds=tournament.check_in or 0)
+    stale = tournament.entries.filter(checked_in_at__lt=oldest).exclude(player__kind=Kind.HOUSE)
+    stale.update(checked_in_at=None)

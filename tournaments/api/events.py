@@ -82,10 +82,11 @@ class TournamentView(APIView):
     )
     def patch(self, request: Request, tournament: Tournament, body: dict[str, Any]) -> TournamentState:
         reason = json_api.read_value(body.pop("reason", ""), str)
+        move = json_api.read_value(body.pop("move_later_editions", False), bool)
         if unknown := body.keys() - plans.PLAN_FIELDS:
             raise Refusal(400, "invalid", f"A tournament has no setting `{min(unknown)[:40]}`.")
         plan = json_api.read_value(msgspec.to_builtins(plans.plan_of(tournament)) | body, TournamentPlan)
-        creating.edit(tournament, intent_of(request, reason), plan)
+        creating.edit(tournament, intent_of(request, reason), plan, move_later_editions=move)
         return state_of(request, tournament)
 
 

@@ -51,9 +51,9 @@ def start_on_time(tournament: Tournament, now: datetime) -> None:
 def call_off(tournament: Tournament, ending: Ending, note: str, now: datetime) -> None:
     tournament.status, tournament.ending, tournament.ending_note = Status.CANCELLED, ending, note
     tournament.finished_at, tournament.paused_at = now, None
-    tournament.invitations.all().delete()
     notices.cancelled(tournament, now)
     editions.schedule_next(tournament, now)
+    tournament.invitations.all().delete()
 
 
 def _begin(tournament: Tournament, now: datetime) -> None:

@@ -2,8 +2,9 @@
 
 from tournaments.models.calendars import CalendarKey
 from tournaments.models.entries import HOLDING, Entry, EntryStatus, Invitation
-from tournaments.models.events import Admits, Ending, Forecast, Note, Repeat, Seeding, Status, Tournament
+from tournaments.models.events import Admits, Ending, Forecast, Level, Note, Seeding, Status, Tournament
 from tournaments.models.log import Act, ActKind, Adjustment
+from tournaments.models.recurrences import Recurrence, Repeat
 from tournaments.models.rounds import Fixture, Round, RoundStatus, Table
 
 __all__ = [
@@ -19,7 +20,9 @@ __all__ = [
     "Fixture",
     "Forecast",
     "Invitation",
+    "Level",
     "Note",
+    "Recurrence",
     "Repeat",
     "Round",
     "RoundStatus",

@@ -49,6 +49,7 @@ class Entry(models.Model):
     status = models.CharField(_("status"), max_length=12, choices=EntryStatus, default=EntryStatus.ENTERED)
     entered_at = models.DateTimeField(_("entered on"))
     checked_in_at = models.DateTimeField(_("checked in on"), null=True, blank=True)
+    removed = models.BooleanField(default=False, editable=False)  # withdrawn by a manager, and not asked back
     team = models.CharField(_("team"), max_length=40, blank=True, help_text=_("Entrants of one team are kept apart."))
     seed = models.PositiveIntegerField(_("seed"), null=True, blank=True)
     rating = models.FloatField(_("rating"), null=True, blank=True, help_text=_("Frozen at the start."))

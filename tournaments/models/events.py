@@ -12,6 +12,13 @@ from foundation.ids import LENGTH, new_id
 from foundation.jobs.due import Timed
 from games.clocks import deadlines
 from tournaments.formats import Stage
+from tournaments.models.recurrences import Recurrence
+from tournaments.models.settings import Section, setting
+
+MOST_ENTRANTS = 100_000
+MOST_HOUSE_BOTS = 256
+HEAD_COUNTS = (2, MOST_ENTRANTS)
+RATINGS = (0, 10_000)
 
 
 class Status(models.TextChoices):
@@ -26,6 +33,7 @@ class Ending(models.TextChoices):
     COMPLETED = "completed", _("Every round was played.")
     TOO_FEW_LEFT = "too_few_left", _("Too few players were left to go on.")
     TOO_FEW_CAME = "too_few_came", _("Too few players had entered by the start.")
+    NO_CHECK_IN = "no_check_in", _("Too few players had checked in by the start.")
     CALLED_OFF = "called_off", _("The organiser called it off.")
 
 
@@ -41,17 +49,22 @@ class Admits(models.TextChoices):
     BOTS = "bots", _("bots only")
 
 
-class Repeat(models.TextChoices):
-    DAILY = "daily", _("every day")
-    WEEKLY = "weekly", _("every week")
-    FORTNIGHTLY = "fortnightly", _("every two weeks")
-    MONTHLY = "monthly", _("every month")
+class Level(models.TextChoices):
+    EASY = "easy", _("Easy")
+    NORMAL = "normal", _("Normal")
+    EXPERT = "expert", _("Expert")
 
 
 class Tournament(Timed):
     id = models.CharField(primary_key=True, max_length=LENGTH, default=new_id, editable=False)
     name = models.CharField(_("name"), max_length=100)
-    description = models.TextField(_("description"), blank=True)
+    description = setting(
+        models.TextField(_("description"), blank=True),
+        _("Description (optional)"),
+        bounds=(0, 5_000),
+        after_start=True,
+        logged_as=_("description"),
+    )
     organiser = models.ForeignKey(User, models.PROTECT, related_name="organised", verbose_name=_("organiser"))
     status = models.CharField(_("status"), max_length=12, choices=Status, default=Status.REGISTRATION)
     private = models.BooleanField(default=False, help_text="A draft, or one that was cancelled as a draft.")
@@ -64,30 +77,110 @@ class Tournament(Timed):
     options = models.JSONField(default=dict, blank=True)
     stages = models.JSONField()
     per_turn = models.PositiveIntegerField(_("seconds a turn"), default=deadlines.DEFAULT_TURN)
-    rated = models.BooleanField(_("rated"), default=True)
-    allows_rest = models.BooleanField(default=True, help_text="Quiet hours and vacation stop the turn clock.")
-    seeding = models.CharField(max_length=6, choices=Seeding, default=Seeding.RATING)
-    review_rounds = models.BooleanField(default=False, help_text="Each round waits as a draft for the organiser.")
+    rated = setting(
+        models.BooleanField(_("rated"), default=True),
+        _("Rated: results change the players' ratings"),
+        Section.PLAY,
+        logged_as=_("rating"),
+    )
+    allows_rest = setting(
+        models.BooleanField(default=True),
+        _("Stop a player's clock for quiet hours and vacation"),
+        help_text=_("With an hour or more a turn. Round limits run on."),
+        logged_as=_("clock"),
+    )
+    seeding = setting(
+        models.CharField(max_length=6, choices=Seeding, default=Seeding.RATING),
+        _("Seed the players"),
+        Section.PLAY,
+        logged_as=_("seeding"),
+    )
+    review_rounds = setting(
+        models.BooleanField(default=False),
+        _("Let me review each round"),
+        Section.PLAY,
+        help_text=_("It waits as a draft, where you can swap seats."),
+        after_start=True,
+        logged_as=_("review of rounds"),
+    )
 
-    opens_at = models.DateTimeField(null=True, blank=True)
-    closes_at = models.DateTimeField(null=True, blank=True)
-    check_in = models.PositiveIntegerField(null=True, blank=True, help_text="Opens so many seconds before the start.")
+    opens_at = setting(
+        models.DateTimeField(null=True, blank=True),
+        _("Entries open"),
+        Section.TIMES,
+        help_text=_("Empty means at once."),
+    )
+    closes_at = setting(
+        models.DateTimeField(null=True, blank=True),
+        _("Entries close"),
+        Section.TIMES,
+        help_text=_("Empty means at the start."),
+    )
+    check_in = setting(
+        models.PositiveIntegerField(null=True, blank=True),
+        _("Check-in opens this long before the start"),
+        Section.TIMES,
+        help_text=_("Whoever does not check in loses their place. Empty means no check-in."),
+        bounds=(5, 30 * 86_400),
+        is_duration=True,
+    )
     check_in_announced = models.BooleanField(default=False, editable=False)
-    capacity = models.PositiveIntegerField(_("capacity"), null=True, blank=True)
-    min_players = models.PositiveIntegerField(default=2)
-    admits = models.CharField(_("open to"), max_length=6, choices=Admits, default=Admits.ALL)
-    invitation_only = models.BooleanField(_("by invitation only"), default=False)
-    min_rating = models.IntegerField(null=True, blank=True)
-    max_rating = models.IntegerField(null=True, blank=True)
-    late_entry = models.BooleanField(default=False)
-    fill_to = models.PositiveIntegerField(null=True, blank=True, help_text="House bots make up this head count.")
-    fill_level = models.CharField(max_length=8, default="normal")
+    admits = setting(
+        models.CharField(_("open to"), max_length=6, choices=Admits, default=Admits.ALL),
+        _("Open to"),
+        Section.WHO,
+    )
+    invitation_only = setting(
+        models.BooleanField(_("by invitation only"), default=False),
+        _("By invitation only"),
+        Section.WHO,
+    )
+    capacity = setting(
+        models.PositiveIntegerField(_("capacity"), null=True, blank=True),
+        _("Most players"),
+        Section.WHO,
+        help_text=_("Any more join a waiting list. Empty means no limit."),
+        bounds=HEAD_COUNTS,
+        after_start=True,
+    )
+    min_players = setting(
+        models.PositiveIntegerField(default=2),
+        _("Fewest players"),
+        Section.WHO,
+        help_text=_("With fewer it is cancelled."),
+        bounds=HEAD_COUNTS,
+    )
+    min_rating = setting(models.IntegerField(null=True, blank=True), _("Lowest rating"), Section.WHO, bounds=RATINGS)
+    max_rating = setting(models.IntegerField(null=True, blank=True), _("Highest rating"), Section.WHO, bounds=RATINGS)
+    late_entry = setting(
+        models.BooleanField(default=False),
+        _("Allow late entry"),
+        Section.TIMES,
+        help_text=_("During a first stage that is a Swiss or a league, with no cut."),
+        after_start=True,
+    )
+    fill_to = setting(
+        models.PositiveIntegerField(null=True, blank=True),
+        _("Fill up with house bots to"),
+        Section.WHO,
+        help_text=_("A number of players, made up at the start. Empty means no filling."),
+        bounds=(2, MOST_HOUSE_BOTS),
+    )
+    fill_level = setting(
+        models.CharField(max_length=8, choices=Level, default=Level.NORMAL),
+        _("Those bots' strength"),
+        Section.WHO,
+    )
+    time_zone = setting(
+        models.CharField(_("time zone"), max_length=64, default="UTC"),
+        _("Time zone"),
+        logged_as=_("time zone"),
+    )
 
-    repeat = models.CharField(_("repeat"), max_length=12, choices=Repeat, blank=True)
-    repeat_until = models.DateTimeField(null=True, blank=True)
-    time_zone = models.CharField(_("time zone"), max_length=64, default="UTC")
-    series_start = models.DateTimeField(null=True, editable=False)  # whose local time every repeat keeps
-    previous = models.OneToOneField("self", models.SET_NULL, null=True, editable=False, related_name="following")
+    recurrence = models.ForeignKey(
+        Recurrence, models.PROTECT, null=True, editable=False, related_name="editions", db_index=False
+    )
+    edition = models.PositiveIntegerField(_("edition"), null=True, editable=False)  # from 1, in its recurrence
 
     created_at = models.DateTimeField(_("created"))
     starts_at = models.DateTimeField(_("start"))
@@ -102,6 +195,7 @@ class Tournament(Timed):
         verbose_name = _("tournament")
         verbose_name_plural = _("tournaments")
         indexes = [models.Index(fields=["status", "starts_at"], name="tournaments_by_start")]
+        constraints = [models.UniqueConstraint(fields=["recurrence", "edition"], name="one_tournament_an_edition")]
 
     def __str__(self) -> str:
         return self.name
@@ -120,6 +214,24 @@ class Tournament(Timed):
     @property
     def is_over(self) -> bool:
         return self.status in (Status.FINISHED, Status.CANCELLED)
+
+    @property
+    def repeat(self) -> str:
+        return self.recurrence.repeat if self.recurrence else ""
+
+    @property
+    def repeat_until(self) -> datetime | None:
+        return self.recurrence.repeat_until if self.recurrence else None
+
+    def later_editions(self) -> "models.QuerySet[Tournament]":
+        if self.recurrence_id is None or self.edition is None:
+            return Tournament.objects.none()
+        later = Tournament.objects.filter(recurrence=self.recurrence_id, edition__gt=self.edition)
+        return later.order_by("edition")
+
+    def next_edition(self) -> "Tournament | None":
+        """The next that is not cancelled."""
+        return self.later_editions().exclude(status=Status.CANCELLED).first()
 
     @property
     def check_in_opens_at(self) -> datetime | None:

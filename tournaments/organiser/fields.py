@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from zoneinfo import ZoneInfo
 
 from django import forms
+from django.db import models
 from django.forms.utils import flatatt
 from django.utils import timezone
 from django.utils.dateparse import parse_datetime
@@ -19,6 +20,7 @@ from foundation.refusals import Refusal
 from foundation.text.wording import duration
 from games.play.rulings import MAX_REASON
 from tournaments.log import Intent
+from tournaments.models.settings import Setting
 from tournaments.policy import plans
 
 if TYPE_CHECKING:
@@ -127,6 +129,26 @@ class WallTimeField(forms.Field):
         if not plans.EARLIEST.year <= wall.year < plans.LATEST.year:
             raise forms.ValidationError(gettext("A date must lie between the years 2000 and 2999."))
         return wall
+
+
+def setting_field(setting: Setting) -> forms.Field:
+    """The form field for one of a tournament's settings."""
+    column = setting.field
+    common: dict[str, Any] = {"label": setting.label, "help_text": setting.help_text, "required": not column.blank}
+    if column.choices:
+        never = [("", _("never"))] if setting.is_optional else []
+        return forms.TypedChoiceField(choices=[*never, *column.flatchoices], empty_value=None, **common)
+    if isinstance(column, models.BooleanField):
+        return forms.BooleanField(label=setting.label, help_text=setting.help_text, required=False)
+    if isinstance(column, models.DateTimeField):
+        return WallTimeField(**common)
+    least, most = setting.bounds or (0, column.max_length or 0)
+    if setting.is_duration:
+        return DurationField(least, most, usual_unit=60, **common)
+    if isinstance(column, models.IntegerField):
+        return forms.IntegerField(min_value=least, max_value=most, **common)
+    widget = forms.Textarea({"rows": 2}) if isinstance(column, models.TextField) else None
+    return forms.CharField(max_length=most, widget=widget, **common)
 
 
 def wall_time(moment: datetime, zone: str) -> datetime:

@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 from django import forms
+from django.db import models
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from msgspec.structs import asdict
@@ -16,8 +17,9 @@ from games.boards.presenter import OptionWords, Presenter
 from games.catalogue import OFFERINGS
 from games.clocks import deadlines
 from games.rules.contract import Game, Option
+from tournaments.formats import Stage
 from tournaments.formats.settings import MOST_STAGES
-from tournaments.models import Admits, Repeat, Seeding
+from tournaments.models.settings import Section
 from tournaments.organiser.fields import (
     DurationField,
     KeyedForm,
@@ -25,32 +27,15 @@ from tournaments.organiser.fields import (
     WallTimeField,
     moment_at,
     reason_field,
+    setting_field,
     wall_time,
 )
 from tournaments.organiser.stage_form import StageForm
 from tournaments.policy import plans
 from tournaments.policy.plans import TournamentPlan
 
-TIMES = ("starts_at", "opens_at", "closes_at", "repeat_until")
-LEVELS = [("easy", _("Easy")), ("normal", _("Normal")), ("expert", _("Expert"))]
+TIMES = ["starts_at", *(name for name, one in plans.SETTINGS.items() if isinstance(one.field, models.DateTimeField))]
 USUAL_FIELD, LARGEST_PREVIEW = 16, 10_000
-FOLDED_SECTIONS = [
-    (
-        _("Who may enter"),
-        ["admits", "invitation_only", "capacity", "min_players", "min_rating", "max_rating", "fill_to", "fill_level"],
-    ),
-    (_("Opening times and check-in"), ["opens_at", "closes_at", "check_in", "late_entry"]),
-    (_("Seeds, ratings and reviewing rounds"), ["seeding", "rated", "review_rounds"]),
-    (_("Repeat it"), ["repeat", "repeat_until"]),
-]
-
-
-def _head_count(most: int = plans.MOST_ENTRANTS, **kwargs: Any) -> forms.IntegerField:
-    return forms.IntegerField(min_value=2, max_value=most, **{"required": False, **kwargs})
-
-
-def _switch(label: Any, help_text: Any = "") -> forms.BooleanField:
-    return forms.BooleanField(label=label, help_text=help_text, required=False)
 
 
 @dataclass(frozen=True)
@@ -69,12 +54,12 @@ class ChangeableSettings(KeyedForm):
     """Those that can still change once the tournament has started."""
 
     name = forms.CharField(label=_("Name"), max_length=100)
-    description = forms.CharField(
-        label=_("Description (optional)"), max_length=5_000, required=False, widget=forms.Textarea({"rows": 2})
-    )
-    capacity = _head_count(label=_("Most players"), help_text=_("Any more join a waiting list. Empty means no limit."))
-    late_entry = _switch(_("Allow late entry"), _("During a first stage that is a Swiss or a league."))
-    review_rounds = _switch(_("Let me review each round"), _("It waits as a draft, where you can swap seats."))
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name, setting in plans.SETTINGS.items():
+            if setting.after_start:
+                self.fields[name] = setting_field(setting)
 
     def clean_description(self) -> str:
         return str(self.cleaned_data["description"]).replace("\r\n", "\n")
@@ -83,53 +68,27 @@ class ChangeableSettings(KeyedForm):
 class PlanForm(ChangeableSettings):
     game = forms.ChoiceField(label=_("Game"))
     starts_at = WallTimeField(label=_("Starts"))
-    time_zone = forms.ChoiceField(label=_("Time zone"), widget=LongSelect)
+    time_zone = forms.ChoiceField(label=plans.SETTINGS["time_zone"].label, widget=LongSelect)
     per_turn = DurationField(
         deadlines.SHORTEST_TURN,
         deadlines.LONGEST_TURN,
         label=_("Time for a turn"),
         help_text=_("When it runs out, a stand-in makes the move. Three misses in a row forfeit the match."),
     )
-    allows_rest = _switch(
-        _("Stop a player's clock for quiet hours and vacation"), _("With an hour or more a turn. Round limits run on.")
-    )
-    admits = forms.ChoiceField(label=_("Open to"), choices=Admits.choices)
-    invitation_only = _switch(_("By invitation only"))
-    min_players = _head_count(label=_("Fewest players"), help_text=_("With fewer it is cancelled."), required=True)
-    min_rating = forms.IntegerField(label=_("Lowest rating"), min_value=0, max_value=10_000, required=False)
-    max_rating = forms.IntegerField(label=_("Highest rating"), min_value=0, max_value=10_000, required=False)
-    fill_to = _head_count(
-        plans.MOST_HOUSE_BOTS,
-        label=_("Fill up with house bots to"),
-        help_text=_("A number of players, made up at the start. Empty means no filling."),
-    )
-    fill_level = forms.ChoiceField(label=_("Those bots' strength"), choices=LEVELS)
-    opens_at = WallTimeField(label=_("Entries open"), help_text=_("Empty means at once."), required=False)
-    closes_at = WallTimeField(label=_("Entries close"), help_text=_("Empty means at the start."), required=False)
-    check_in = DurationField(
-        5,
-        30 * 86_400,
-        usual_unit=60,
-        label=_("Check-in opens this long before the start"),
-        help_text=_("Whoever does not check in loses their place. Empty means no check-in."),
+    move_later_editions = forms.BooleanField(
+        label=_("Move the later editions too"),
+        help_text=_("Otherwise a new start is for this edition alone."),
         required=False,
     )
-    seeding = forms.ChoiceField(label=_("Seed the players"), choices=Seeding.choices)
-    rated = _switch(_("Rated: results change the players' ratings"))
-    repeat = forms.ChoiceField(
-        label=_("Hold it again"),
-        help_text=_("At the same local time. The next one opens when this one starts."),
-        choices=[("", _("never")), *Repeat.choices],
-        required=False,
-    )
-    repeat_until = WallTimeField(label=_("Until"), help_text=_("Empty means until you stop it."), required=False)
-    players = _head_count(LARGEST_PREVIEW, label=_("If this many play"))
+    players = forms.IntegerField(label=_("If this many play"), min_value=2, max_value=LARGEST_PREVIEW, required=False)
     stage_count = forms.IntegerField(widget=forms.HiddenInput, min_value=1, max_value=MOST_STAGES)
     reason = reason_field(required=False)
 
     def __init__(self, data: Any, before: TournamentPlan, *, players: int = 0, needs_name: bool = True) -> None:
         super().__init__(data, initial=_initial(before, players))
         self.before = before
+        for name, setting in plans.SETTINGS.items():
+            self.fields.setdefault(name, setting_field(setting))
         self.fields["name"].required = needs_name
         self.fields["game"].choices = [(key, key) for key in OFFERINGS]  # type: ignore[attr-defined]
         self.fields["time_zone"].choices = zone_choices(before.time_zone)  # type: ignore[attr-defined]
@@ -158,10 +117,11 @@ class PlanForm(ChangeableSettings):
     @property
     def folded_sections(self) -> list[tuple[Any, list[forms.BoundField], bool]]:
         """Each with whether it must be open, to show an error."""
-        return [
-            (title, [self[name] for name in names], any(name in self.errors for name in names))
-            for title, names in FOLDED_SECTIONS
-        ]
+        sections = []
+        for section in Section:
+            fields = [self[name] for name, setting in plans.SETTINGS.items() if setting.section == section]
+            sections.append((section.value, fields, any(field.errors for field in fields)))
+        return sections
 
     @property
     def problems(self) -> list[tuple[str, Any, Any]]:
@@ -192,12 +152,11 @@ class PlanForm(ChangeableSettings):
     def plan(self) -> TournamentPlan:
         chosen = self.cleaned_data
         settings = {name: chosen[name] for name in plans.PLAN_FIELDS if name in chosen}
-        settings |= {
-            "options": self._options(),
-            "stages": [stage.stage() for stage in self.stages],
-            "clock": {"per_turn": chosen["per_turn"]},
-            "repeat": chosen["repeat"] or None,
-        }
+        stages = [stage.stage() for stage in self.stages]
+        settings |= {"options": self._options(), "stages": stages, "clock": {"per_turn": chosen["per_turn"]}}
+        # A preset ticks late entry in a folded section, where it must not stand in the way of another format.
+        if not plans.suits_late_entry(msgspec.convert(stages[0], Stage)):
+            settings["late_entry"] = False
         return msgspec.convert(settings, TournamentPlan)
 
     def _options(self) -> dict[str, Any]:
@@ -211,11 +170,12 @@ class PlanForm(ChangeableSettings):
 
 
 def _initial(plan: TournamentPlan, players: int) -> dict[str, Any]:
-    times = {name: time and wall_time(time, plan.time_zone) for name in TIMES for time in [getattr(plan, name)]}
+    initial = asdict(plan)
+    for name in TIMES:
+        if initial[name]:
+            initial[name] = wall_time(initial[name], plan.time_zone)
     expected = min(LARGEST_PREVIEW, plan.capacity or max(players, USUAL_FIELD))
-    return (
-        asdict(plan) | times | {"per_turn": plan.clock.per_turn, "stage_count": len(plan.stages), "players": expected}
-    )
+    return initial | {"per_turn": plan.clock.per_turn, "stage_count": len(plan.stages), "players": expected}
 
 
 def _option_field(option: Option, words: OptionWords, value: Any) -> forms.Field:

@@ -47,7 +47,8 @@ def _preset(wanted: str | None) -> tuple[str, TournamentPlan]:
 @for_its_manager
 def edit(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     def save(form: PlanForm) -> Tournament:
-        changed = creating.edit(tournament, form.intent(user_of(request)), form.plan())
+        intent, move = form.intent(user_of(request)), form.cleaned_data["move_later_editions"]
+        changed = creating.edit(tournament, intent, form.plan(), move_later_editions=move)
         messages.success(request, _("The settings are saved.") if changed else _("Nothing needed changing."))
         return tournament
 
@@ -87,6 +88,7 @@ def _sent(request: HttpRequest) -> Any:
 
 
 def _preview(plan: TournamentPlan, players: int) -> dict[str, Any]:
+    plans.check_repeat_until(plan)
     look = outlook.outlook_of(replace(plan, name=plan.name or "–"), players)
     return {
         "outlook": look,

@@ -41,7 +41,7 @@ def overview(request: HttpRequest, tournament_id: str) -> HttpResponse:
         "sign_up_is_open": not isinstance(viewer, User) and may_sign_up(request),
         "news": log_lines(tournament, list(news)),
         "sheet": standings_sheet(tournament, None, viewer, per_page=LEADERS) if frame["latest"] else None,
-        "following": Tournament.objects.filter(previous=tournament, private=False).first(),
+        "following": tournament.next_edition(),
     }
     return _page(request, "overview", frame | context)
 

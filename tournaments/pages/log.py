@@ -14,19 +14,16 @@ from games.models import Seat
 from tournaments.actions.acts import ORGANISER_ACTS
 from tournaments.models import Act, ActKind, Ending, Tournament
 from tournaments.pages import wording
+from tournaments.policy import plans
 
 _SETTINGS = {
     "name": gettext_lazy("name"),
-    "description": gettext_lazy("description"),
     "game": gettext_lazy("game"),
     "options": gettext_lazy("game options"),
     "stages": gettext_lazy("format"),
     "starts_at": gettext_lazy("start"),
-    "rated": gettext_lazy("rating"),
-    "seeding": gettext_lazy("seeding"),
-    "review_rounds": gettext_lazy("review of rounds"),
-    **dict.fromkeys(["clock", "per_turn", "allows_rest"], gettext_lazy("clock")),
-    **dict.fromkeys(["repeat", "repeat_until", "time_zone"], gettext_lazy("repeats")),
+    "clock": gettext_lazy("clock"),
+    **{name: setting.logged_as for name, setting in plans.SETTINGS.items()},
 }
 
 

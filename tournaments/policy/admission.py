@@ -73,11 +73,17 @@ def takes_players(tournament: Tournament) -> bool:
     return latest is None or (latest.stage == 0 and latest.number != first.rounds)
 
 
+def admits_kind(tournament: Tournament, player: User) -> bool:
+    own_kind = Admits.PEOPLE if player.kind == Kind.PERSON else Admits.BOTS
+    return tournament.admits in (Admits.ALL, own_kind)
+
+
 def check_kind(tournament: Tournament, player: User) -> None:
-    if tournament.admits == Admits.PEOPLE and player.kind != Kind.PERSON:
+    if admits_kind(tournament, player):
+        return
+    if tournament.admits == Admits.PEOPLE:
         raise Refusal(403, "people_only", _("This tournament is for people only."))
-    if tournament.admits == Admits.BOTS and player.kind == Kind.PERSON:
-        raise Refusal(403, "bots_only", _("This tournament is for bots only."))
+    raise Refusal(403, "bots_only", _("This tournament is for bots only."))
 
 
 def is_checking_in(tournament: Tournament, now: datetime) -> bool:

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, Literal, NoReturn
 
 import msgspec
+from django.db import models
 from django.utils.translation import gettext as _
 from msgspec import Meta, Struct, field
 from msgspec.structs import asdict, replace
@@ -15,62 +16,83 @@ from games.clocks.deadlines import Clock
 from games.rules.contract import BadSetup
 from games.setup.start import Terms, settle_options
 from tournaments.formats import BadStages, Stage, read_stages
-from tournaments.models import Tournament
+from tournaments.models import Recurrence, Tournament
+from tournaments.models.settings import Setting, settings_of
 
-MOST_ENTRANTS = 100_000
-MOST_HOUSE_BOTS = 256
 STILL_NOW = timedelta(minutes=10)  # a start this far in the past is taken to mean "at once"
 EARLIEST, LATEST = datetime(2000, 1, 1, tzinfo=UTC), datetime(3000, 1, 1, tzinfo=UTC)
 
 Moment = Annotated[datetime, Meta(tz=True)]
-HeadCount = Annotated[int, Meta(ge=2, le=MOST_ENTRANTS)]
-RatingBound = Annotated[int, Meta(ge=0, le=10_000)]
+
+SETTINGS = settings_of(Tournament) | settings_of(Recurrence)
 
 
-class TournamentPlan(Struct, kw_only=True):
-    """Durations are seconds. Each stage has a `format` and a `table_size`, and a Swiss also its `rounds`."""
+class Essentials(Struct, kw_only=True):
+    """The settings that are more than one plain column, each with checks and form fields of its own."""
 
     name: str
     game: str
     starts_at: Moment
     stages: list[dict[str, Any]]
-    description: Annotated[str, Meta(max_length=5_000)] = ""
     options: dict[str, Any] = {}
     clock: Clock = field(default_factory=Clock)
-    rated: bool = True
-    allows_rest: bool = True
-    seeding: Literal["rating", "entry", "random"] = "rating"
-    review_rounds: bool = False
-    opens_at: Moment | None = None
-    closes_at: Moment | None = None
-    check_in: Annotated[int, Meta(ge=5, le=30 * 86_400)] | None = None
-    capacity: HeadCount | None = None
-    min_players: HeadCount = 2
-    admits: Literal["all", "people", "bots"] = "all"
-    invitation_only: bool = False
-    min_rating: RatingBound | None = None
-    max_rating: RatingBound | None = None
-    late_entry: bool = False
-    fill_to: Annotated[int, Meta(ge=2, le=MOST_HOUSE_BOTS)] | None = None
-    fill_level: Literal["easy", "normal", "expert"] = "normal"
-    repeat: Literal["daily", "weekly", "fortnightly", "monthly"] | None = None
-    repeat_until: Moment | None = None
-    time_zone: str = "UTC"
+
+
+def _api_type(setting: Setting) -> Any:
+    column = setting.field
+    if column.choices:
+        return Literal[tuple(str(value) for value, _label in column.flatchoices)]
+    if isinstance(column, models.BooleanField):
+        return bool
+    if isinstance(column, models.DateTimeField):
+        return Moment
+    if isinstance(column, models.IntegerField):
+        assert setting.bounds, f"The setting {column.name} needs bounds."
+        return Annotated[int, Meta(ge=setting.bounds[0], le=setting.bounds[1])]
+    assert isinstance(column, models.CharField | models.TextField), f"The setting {column.name} has no API type."
+    return Annotated[str, Meta(max_length=setting.bounds[1])] if setting.bounds else str
+
+
+def _struct_field(name: str, setting: Setting) -> tuple[str, Any, Any]:
+    if setting.is_optional:
+        return name, _api_type(setting) | None, None
+    return name, _api_type(setting), msgspec.to_builtins(setting.field.get_default())
+
+
+_AllSettings: Any = msgspec.defstruct(
+    "AllSettings", [_struct_field(*item) for item in SETTINGS.items()], bases=(Essentials,), kw_only=True
+)
+
+
+class TournamentPlan(_AllSettings, Essentials, kw_only=True):
+    """Durations are seconds. Each stage has a `format` and a `table_size`, and a Swiss also its `rounds`."""
 
 
 PLAN_FIELDS = TournamentPlan.__struct_fields__
+CHANGEABLE_AFTER_THE_START = ["name", *(name for name, setting in SETTINGS.items() if setting.after_start)]
 
 
 def plan_of(tournament: Tournament) -> TournamentPlan:
-    same = {name: getattr(tournament, name) for name in PLAN_FIELDS if name not in ("clock", "repeat")}
-    repeat: Any = tournament.repeat or None
-    return TournamentPlan(**same, clock=Clock(tournament.per_turn), repeat=repeat)
+    values = {name: getattr(tournament, name) for name in PLAN_FIELDS if name != "clock"}
+    for name, setting in SETTINGS.items():
+        if setting.is_optional and values[name] == "":
+            values[name] = None
+    return TournamentPlan(**values, clock=Clock(tournament.per_turn))
 
 
 def columns_of(plan: TournamentPlan) -> dict[str, Any]:
     """The plan as a Tournament's fields."""
-    columns = {name: getattr(plan, name) for name in PLAN_FIELDS if name != "clock"}
-    return columns | {"per_turn": plan.clock.per_turn, "repeat": plan.repeat or ""}
+    essentials = {name: getattr(plan, name) for name in Essentials.__struct_fields__ if name != "clock"}
+    return essentials | {"per_turn": plan.clock.per_turn} | settings_for(Tournament, plan)
+
+
+def settings_for(model: type[models.Model], plan: TournamentPlan) -> dict[str, Any]:
+    """The plan's values for those settings that the model stores."""
+    values = {}
+    for name, setting in settings_of(model).items():
+        value = getattr(plan, name)
+        values[name] = "" if value is None and not setting.field.null else value
+    return values
 
 
 def moved_to(plan: TournamentPlan, starts_at: datetime) -> TournamentPlan:
@@ -107,6 +129,16 @@ def check_not_past(starts_at: datetime, now: datetime) -> None:
         _refuse("starts_at", _("The start time has already passed."))
 
 
+def check_repeat_until(plan: TournamentPlan) -> None:
+    """Apart from `checked`, which stored plans must pass too: an outage can put a start past the last date."""
+    if plan.repeat and plan.repeat_until and plan.repeat_until < plan.starts_at:
+        _refuse("repeat_until", _("The last date for repeats is before the start. Choose a later one, or none."))
+
+
+def suits_late_entry(first: Stage) -> bool:
+    return not first.is_bracket and not first.cut
+
+
 def _checked_stages(plan: TournamentPlan) -> tuple[Stage, ...]:
     try:
         rules = rules_of(plan.game)
@@ -125,7 +157,7 @@ def _check_entry(plan: TournamentPlan, first: Stage) -> None:
         _refuse("capacity", _("The capacity is below the number of players that the tournament needs or fills up to."))
     if plan.min_rating is not None and plan.max_rating is not None and plan.min_rating > plan.max_rating:
         _refuse("max_rating", _("The highest rating allowed is below the lowest."))
-    if plan.late_entry and (first.is_bracket or first.cut):
+    if plan.late_entry and not suits_late_entry(first):
         _refuse("late_entry", _("Late entry needs a first stage that is a Swiss or a league, with no cut."))
     if plan.fill_to and plan.admits == "people":
         _refuse("fill_to", _("A tournament for people only cannot be filled up with house bots."))

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 import msgspec
-from django.db.models import Count, QuerySet
+from django.db.models import Count, OuterRef, QuerySet, Subquery, prefetch_related_objects
 from msgspec import Struct
 from msgspec.structs import asdict
 
@@ -36,6 +36,8 @@ class TournamentState(TournamentPlan, kw_only=True):
     ending: str | None
     reason: str | None
     previous: str | None
+    recurrence: str | None
+    edition: int | None
 
 
 class EntryState(Struct):
@@ -121,6 +123,8 @@ def tournament_states(tournaments: Sequence[Tournament], viewer: access.Viewer) 
     entries = Entry.objects.filter(tournament__in=tournaments).order_by()
     counts = {(pk, status): n for pk, status, n in entries.values_list("tournament", "status").annotate(Count("pk"))}
     own = dict(entries.filter(player=viewer).values_list("tournament", "status")) if isinstance(viewer, User) else {}
+    prefetch_related_objects(tournaments, "recurrence")
+    previous = _previous_editions(tournaments)
     return [
         TournamentState(
             **asdict(plans.plan_of(one)),
@@ -136,10 +140,19 @@ def tournament_states(tournaments: Sequence[Tournament], viewer: access.Viewer) 
             ends_by=one.ends_by,
             ending=one.ending or None,
             reason=one.reason or None,
-            previous=one.previous_id,
+            previous=previous.get(one.pk),
+            recurrence=one.recurrence_id,
+            edition=one.edition,
         )
         for one in tournaments
     ]
+
+
+def _previous_editions(tournaments: Sequence[Tournament]) -> dict[str, str]:
+    """The id of the edition before each, by its own id."""
+    later = [one.pk for one in tournaments if one.edition and one.edition > 1]
+    before = Tournament.objects.filter(recurrence=OuterRef("recurrence"), edition=OuterRef("edition") - 1)
+    return dict(Tournament.objects.filter(pk__in=later).values_list("pk", Subquery(before.values("pk"))))
 
 
 def entry_state(entry: Entry) -> EntryState:

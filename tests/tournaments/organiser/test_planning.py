@@ -36,6 +36,14 @@ def test_a_preset_needs_only_a_name_and_suits_every_game(preset):
         assert outlook.outlook_of(plan, 16).warnings == []
 
 
+def test_every_setting_is_on_the_form_with_its_label():
+    page = new()
+
+    missing = [name for name in plans.SETTINGS if f'name="{name}' not in page.html]
+    unlabelled = [name for name, one in plans.SETTINGS.items() if str(one.label) not in page.text]
+    assert (missing, unlabelled) == ([], [])
+
+
 def test_switching_preset_changes_the_pace_and_keeps_what_was_typed():
     page = new(preset="evening").press("Bots", name="Cup", game="kaeng", capacity=12, allows_rest="on")
     page.press("A season", description="Bring snacks.").press(CREATE)
@@ -77,7 +85,7 @@ MISTAKES = [
     ({"stage0-table_size": 7}, "This game seats at most 6"),
     ({"stage0-rounds": ""}, "A Swiss needs a number of rounds"),
     ({"stage0-format": "knockout", "stage0-advance": 4}, "Fewer must go on"),
-    ({"stage0-format": "knockout"}, "Late entry needs a first stage"),
+    ({"repeat": "weekly", "repeat_until": "2020-01-01T19:00"}, "last date for repeats is before the start"),
     ({"pets-tokens": 99}, "less than or equal to 5"),
     ({"min_rating": 1600, "max_rating": 1500}, "below the lowest"),
     ({"game": "chess"}, "Select a valid choice"),
@@ -100,6 +108,15 @@ def test_what_the_chosen_game_and_format_do_not_use_is_ignored():
 
     [stage] = Tournament.objects.get().stage_settings
     assert (stage.advance, stage.groups) == (None, 1)
+
+
+@pytest.mark.parametrize(
+    ("typed", "late_entry"), [({}, True), ({"stage0-format": "knockout"}, False), ({"stage0-cut": 8}, False)]
+)
+def test_a_presets_late_entry_gives_way_to_a_first_stage_that_cannot_have_it(typed, late_entry):
+    new().press(CREATE, typed, name="Cup")
+
+    assert Tournament.objects.get().late_entry == late_entry
 
 
 def test_stages_are_added_and_removed_without_javascript():

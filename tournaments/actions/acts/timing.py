@@ -11,7 +11,7 @@ from games.models import LiveMatch
 from games.play import clock_changes
 from games.play.rulings import void_all
 from tournaments.actions.acts.definition import Wording, organiser_act
-from tournaments.director import round_limits, rounds, starting
+from tournaments.director import editions, round_limits, rounds, starting
 from tournaments.log import Intent
 from tournaments.models import Act, ActKind, Ending, Fixture, RoundStatus, Status, Tournament
 from tournaments.policy import access
@@ -138,7 +138,7 @@ def cancel(tournament: Tournament, intent: Intent, act: Act, *, end_series: bool
     tournament.rounds.filter(status=RoundStatus.DRAFT).delete()
     tournament.rounds.running().update(status=RoundStatus.FINISHED, finished_at=intent.now)
     if end_series:
-        tournament.repeat = ""
+        editions.stop_repeating(tournament)
     starting.call_off(tournament, Ending.CALLED_OFF, act.reason, intent.now)
     return True
 

@@ -46,10 +46,10 @@ class Amend(ActForm, ChangeableSettings):
     reason = reason_field(required=False)
 
     def prepare(self) -> None:
-        self.initial = {name: getattr(self.tournament, name) for name in creating.CHANGEABLE_AFTER_THE_START}
+        self.initial = {name: getattr(self.tournament, name) for name in plans.CHANGEABLE_AFTER_THE_START}
 
     def perform(self, intent: Intent) -> object:
-        wanted = {name: self.cleaned_data[name] for name in creating.CHANGEABLE_AFTER_THE_START}
+        wanted = {name: self.cleaned_data[name] for name in plans.CHANGEABLE_AFTER_THE_START}
         return creating.edit(self.tournament, intent, replace(plans.plan_of(self.tournament), **wanted))
 
 

@@ -7,10 +7,9 @@ from django.utils.translation import gettext_lazy as _
 
 from tournaments.actions.entering import entries
 from tournaments.log import Intent
-from tournaments.models import HOLDING, EntryStatus
+from tournaments.models import HOLDING, EntryStatus, Level
 from tournaments.organiser.acts.base import ActForm, NamesField, player_field
 from tournaments.organiser.fields import reason_field
-from tournaments.organiser.plan_form import LEVELS
 
 MOST_AT_ONCE = 64
 
@@ -48,7 +47,7 @@ class AddBots(_OnEntrants):
     explanation = _("They take places like any other entrant, and move at once.")
     done = _("The bots are on the list.")
     count = forms.IntegerField(label=_("How many"), min_value=1, max_value=MOST_AT_ONCE, initial=1)
-    level = forms.ChoiceField(label=_("Strength"), choices=LEVELS, initial="normal")
+    level = forms.ChoiceField(label=_("Strength"), choices=Level.choices, initial="normal")
 
     def perform(self, intent: Intent) -> object:
         entries.enter_all(self.tournament, intent, [f"house:{self.cleaned_data['level']}"] * self.cleaned_data["count"])

@@ -6,11 +6,10 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from tournaments.actions.acts.entrants import MOST_POINTS
-from tournaments.models import EntryStatus
+from tournaments.models import EntryStatus, Level
+from tournaments.models.events import MOST_ENTRANTS
 from tournaments.organiser.acts.base import LONGEST_MENU, NamesField, player_field
 from tournaments.organiser.acts.declared import DeclaredForm
-from tournaments.organiser.plan_form import LEVELS
-from tournaments.policy import plans
 
 
 class Reseed(DeclaredForm):
@@ -18,7 +17,7 @@ class Reseed(DeclaredForm):
     order = NamesField(
         label=_("Top seeds, best first"),
         help_text=_("One name a line. Anyone you leave out follows in the usual order."),
-        most=plans.MOST_ENTRANTS,
+        most=MOST_ENTRANTS,
         rows=12,
     )
 
@@ -54,7 +53,7 @@ class Substitute(DeclaredForm):
         waiting = self.tournament.entries.filter(status=EntryStatus.WAITING).values_list("player__username", flat=True)
         # The one already sent stays a choice, so that sending the form again is not an error.
         names = dict.fromkeys([*waiting[:LONGEST_MENU], str(self.data.get("joining", ""))])
-        bots = {f"house:{level}": label for level, label in LEVELS}
+        bots = {f"house:{level}": label for level, label in Level.choices}
         self.fields["joining"].choices = [  # type: ignore[attr-defined]
             ("", _("Choose a player")),
             *((name, name) for name in names if name and name not in bots),
