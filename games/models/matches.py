@@ -71,6 +71,10 @@ class Match(models.Model):
     created_at = models.DateTimeField(_("created"), db_index=True)
     started_at = models.DateTimeField(_("began"), null=True, blank=True)
     finished_at = models.DateTimeField(_("ended"), null=True, blank=True)
+    rematch_of = models.ForeignKey(
+        "self", models.PROTECT, null=True, editable=False, related_name="rematches", db_index=False
+    )
+    called_off_by = models.ForeignKey(User, models.PROTECT, null=True, editable=False, related_name="+", db_index=False)
     request_digest = models.CharField(max_length=64, blank=True, editable=False)  # see games.setup.hosting.open_for
 
     objects = MatchQuerySet.as_manager()
@@ -78,6 +82,7 @@ class Match(models.Model):
     class Meta:
         verbose_name = _("match")
         verbose_name_plural = _("matches")
+        indexes = [models.Index(fields=["rematch_of"], condition=models.Q(rematch_of__isnull=False), name="rematches")]
         constraints = [
             models.UniqueConstraint(
                 fields=["request_digest"], condition=models.Q(request_digest__gt=""), name="one_table_a_request"
@@ -109,6 +114,7 @@ class Seat(models.Model):
         User, models.PROTECT, null=True, blank=True, related_name="seats", verbose_name=_("player")
     )  # None: open
     accepted = models.BooleanField(_("accepted"), default=True)
+    was_open = models.BooleanField(default=False, db_default=False, editable=False)  # taken without an invitation
     forfeit = models.CharField(_("forfeit"), max_length=12, choices=Forfeit, blank=True)
     rank = models.PositiveSmallIntegerField(_("place"), null=True, blank=True)
     score = models.IntegerField(_("score"), null=True, blank=True)
