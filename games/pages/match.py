@@ -150,6 +150,7 @@ def _board(presenter: Presenter, state: MatchState, *, whole_story: bool) -> dic
     return table_context(presenter, scene, players_of(state, state.seat, state.to_move)) | {
         "turn": state.turn,
         "over": over,
+        "refresh": over and _result_refresh(state),
         "may_move": bool(state.legal),
         "event": _event_of(state),
         "misses_left": _misses_left(state),
@@ -164,6 +165,12 @@ def _board(presenter: Presenter, state: MatchState, *, whole_story: bool) -> dic
         "won": state.result and state.seat is not None and state.result.ranks[state.seat] == 1,
         "result_rows": status.result_rows(state),
     }
+
+
+def _result_refresh(state: MatchState) -> int | None:
+    """Ratings and standings follow a result by a moment."""
+    finished_at = match_state.match_with_id(state.id).finished_at
+    return 3 if finished_at and (timezone.now() - finished_at).total_seconds() < 10 else None
 
 
 def _event_of(state: MatchState) -> str:

@@ -11,6 +11,16 @@ function offerCopying() {
   for (const button of document.querySelectorAll(".copy button")) button.hidden = false;
 }
 
+function unfold(element) {
+  for (let section = element.closest("details"); section; section = section.parentElement.closest("details")) {
+    section.open = true;
+  }
+}
+
+// A browser cannot point at a bad value in a folded section, so the form's button would seem to do nothing.
+document.addEventListener("invalid", ({ target }) => unfold(target), { capture: true });
+document.querySelectorAll("details .errorlist").forEach(unfold);
+
 document.addEventListener("click", async ({ target }) => {
   closeMenus(target);
   if (!target.matches(".copy button")) return;

@@ -1,35 +1,44 @@
 // Steps through a replay without reloading, by its links, its slider or the arrow keys.
-import { patch } from "./patch.js";
+import { fetchPage, update } from "../../site/patch.js";
 
-const KEYS = { ArrowLeft: "prev", ArrowRight: "next" };
+const STEPS = { prev: -1, next: 1, ArrowLeft: -1, ArrowRight: 1 };
 const slider = () => document.querySelector("#jump [name=step]");
-let latest;
+// Ahead of the page while a reply is on its way, so that quick taps add up.
+const wanted = new URL(location.href);
+wanted.searchParams.set("step", slider().defaultValue);
 
-async function go(url) {
-  latest = url;
-  const response = await fetch(url).catch(() => null);
-  if (!response?.ok) return location.assign(url);
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  if (url !== latest) return;
-  patch(document.getElementById("match"), page.getElementById("match"));
-  slider().value = slider().defaultValue;
+async function change(parameter, value) {
+  wanted.searchParams.set(parameter, value);
+  slider().value = wanted.searchParams.get("step");
+  const url = wanted.href;
+  const page = await fetchPage(url).catch(() => null);
+  if (url !== wanted.href) return;
+  if (!page) return location.assign(url);
+  update("match", page);
   history.replaceState(null, "", url);
   const told = [...document.querySelectorAll("#status-title, [data-news]")].map((line) => line.textContent);
   document.getElementById("announcer").textContent = told.join(" ");
 }
 
+function stepBy(steps) {
+  const step = Number(wanted.searchParams.get("step")) + steps;
+  change("step", Math.min(Math.max(step, 0), slider().max));
+}
+
+// A link's data-changes names the one parameter of its address that it is there to change.
 document.addEventListener("click", (event) => {
-  const link = event.target.closest("a[data-step]");
+  const link = event.target.closest("a[data-changes]");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  go(link.href);
+  if (STEPS[link.rel]) stepBy(STEPS[link.rel]);
+  else change(link.dataset.changes, new URL(link.href).searchParams.get(link.dataset.changes));
 });
 
 document.addEventListener("change", ({ target }) => {
-  if (target === slider()) go(`?${new URLSearchParams(new FormData(target.form))}`);
+  if (target === slider()) change("step", target.value);
 });
 
 document.addEventListener("keydown", (event) => {
-  if (!KEYS[event.key] || event.target === slider() || event.altKey || event.metaKey) return;
-  go(document.querySelector(`#status a[rel=${KEYS[event.key]}]`).href);
+  if (!STEPS[event.key] || event.target === slider() || event.altKey || event.metaKey) return;
+  stepBy(STEPS[event.key]);
 });

@@ -4,6 +4,7 @@ import json
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from django.contrib.sessions.models import Session
 from django.utils import timezone
 from playwright.sync_api import expect
 
@@ -172,20 +173,88 @@ def test_a_match_is_played_to_its_end_without_javascript(visit):
     assert seen_by(me, match).ending == "played"
 
 
-def test_a_board_catches_up_after_losing_its_connection(visit):
+def about_to_grab(visit):
     ana, _bo = players = people(2)
     match = start("wriggle", players)
     page = visit(ana, match.get_absolute_url(), **PHONE)
     page.locator("#count-2").click()
+    return page, players, match
+
+
+def test_a_move_made_offline_is_sent_on_reconnecting(visit):
+    page, (_ana, bo), match = about_to_grab(visit)
 
     page.context.set_offline(True)
     page.get_by_role("button", name="Close my fist").click()
-    expect(page.locator("#offline")).to_be_visible()
+    expect(page.get_by_text("Your move was not sent, or")).to_be_in_viewport()
     page.context.set_offline(False)
+
+    expect(page.locator("#hand")).to_contain_text("Grab 2 pieces")
+    expect(page.locator("#connection > :visible")).to_have_count(0)
+    move(bo, match)
+    expect(page.locator('#hand[data-key="2"]')).to_be_visible()
+
+
+def test_a_move_is_sent_again_after_a_502_and_a_lost_reply_and_counts_once(visit):
+    page, (ana, _bo), match = about_to_grab(visit)
+
+    def lose_the_reply(route):
+        route.fetch()
+        route.abort()
+
+    mishaps = [lose_the_reply, lambda route: route.fulfill(status=502, body="Bad gateway")]
+    page.route(
+        page.url,
+        lambda route: mishaps.pop()(route) if mishaps and route.request.method == "POST" else route.continue_(),
+    )
     page.get_by_role("button", name="Close my fist").click()
 
     expect(page.locator("#hand")).to_contain_text("Grab 2 pieces")
+    expect(page.locator("#connection > :visible, #problem")).to_have_count(0)
+    assert mishaps == []
+    assert seen_by(ana, match).view["chosen"] == 2
+
+
+def test_a_board_that_cannot_be_reached_says_so_and_catches_up(visit):
+    page, (_ana, bo), match = about_to_grab(visit)
+
+    page.context.set_offline(True)
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(page.locator("#offline")).to_be_visible()
+    move(bo, match)
+    page.context.set_offline(False)
+
+    expect(page.locator("#felt")).to_contain_text("Has chosen")
     expect(page.locator("#offline")).to_be_hidden()
+
+
+def test_an_ended_session_keeps_my_board_and_my_move_until_i_sign_in_again(visit):
+    page, (ana, bo), match = about_to_grab(visit)
+    Session.objects.all().delete()
+
+    move(bo, match)
+    expect(page.locator("#signed-out")).to_be_visible()
+    page.get_by_role("button", name="Close my fist").click()
+    expect(page.get_by_text("Your move was not sent, because")).to_be_visible()
+    assert "Watching" not in page.locator("#match").inner_text()
+
+    page.context.clear_cookies()  # as signing in from another tab does, this replaces the CSRF token too
+    page.context.add_cookies(visit(ana, "/healthz").context.cookies())
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(page.locator("#story")).to_contain_text("reached for 2 pieces")
+
+
+def test_quick_taps_on_the_replay_add_up_while_replies_are_on_their_way(visit):
+    match = reach("kaeng", people(2), lambda table: is_over(table) and table.turn > 6, BRIEF["kaeng"])
+    page, held = visit(None, f"{match.get_absolute_url()}replay/", **PHONE), []
+    page.route("**/replay/?*", lambda route: held.append(route))
+
+    for name in ("Next turn", "Next turn", "Next turn", "Next turn", "Previous turn"):
+        page.get_by_role("link", name=name).click(force=True)
+    expect(page.locator("#status-title")).to_contain_text("Turn 0 of")
+    page.unroute("**/replay/?*")
+
+    expect(page.locator("#status-title")).to_contain_text("Turn 3 of")
 
 
 def test_the_replay_steps_by_key_and_offers_a_record_that_verifies(visit):

@@ -3,7 +3,31 @@
 
 const keyOf = (node) => `${node.nodeName} ${node.id ?? ""} ${node.dataset?.key ?? ""}`;
 
-export function patch(shown, fresh) {
+export async function parsePage(response) {
+  return new DOMParser().parseFromString(await response.text(), "text/html");
+}
+
+// Null if the server has nothing new. Throws if it fails or cannot be reached.
+export async function fetchPage(url, signal) {
+  const response = await fetch(url, { signal, cache: "no-store" });
+  if (!response.ok) throw new Error(`${url} answered ${response.status}`);
+  return response.status === 204 ? null : parsePage(response);
+}
+
+// False once the reader has signed in or out, or their session has ended.
+export const isSameReader = (page) => page.body.dataset.reader === document.body.dataset.reader;
+
+// Takes the element with this id from a fresh copy of the page, with the title and the header's count of turns.
+export function update(id, page) {
+  document.title = page.title;
+  for (const part of [id, "waiting-turns"]) {
+    const [shown, fresh] = [document.getElementById(part), page.getElementById(part)];
+    if (shown && fresh) patch(shown, fresh);
+  }
+  document.dispatchEvent(new Event("slowplay:swapped"));
+}
+
+function patch(shown, fresh) {
   if (shown.nodeType !== Node.ELEMENT_NODE) {
     if (shown.nodeValue !== fresh.nodeValue) shown.nodeValue = fresh.nodeValue;
     return;
