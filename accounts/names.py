@@ -1,15 +1,29 @@
 """User names: any script, told apart without regard to case, and safe in an address."""
 
+import re
 import unicodedata
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 MAX_LENGTH = 30
 HOUSE_PREFIX = "house-"
 CLOSED_PREFIX = "closed-"
+
+_HOUSE_BOT = re.compile(rf"{HOUSE_PREFIX}(easy|normal|expert)-([1-9][0-9]*)")
+_HOUSE_NICKNAMES = {
+    "easy": ("Mango", "Kiwi", "Fig", "Lychee", "Peach", "Date", "Quince", "Yuzu"),
+    "normal": ("Basil", "Ginger", "Sage", "Clove", "Nutmeg", "Thyme", "Vanilla", "Anise"),
+    "expert": ("Otter", "Heron", "Raven", "Jackal", "Wolf", "Eagle", "Ibis", "Zebra"),
+}
+_HOUSE_LEVELS = {
+    "easy": gettext_lazy("%(name)s (easy)"),
+    "normal": gettext_lazy("%(name)s (normal)"),
+    "expert": gettext_lazy("%(name)s (expert)"),
+}
 
 
 def tidy(name: str) -> str:
@@ -18,6 +32,19 @@ def tidy(name: str) -> str:
 
 def fold(name: str) -> str:
     return unicodedata.normalize("NFKC", name.strip()).casefold()
+
+
+def display_name(username: str) -> str:
+    """What people read. A house bot gets a nickname, whose brackets no account's name can imitate."""
+    house_bot = _HOUSE_BOT.fullmatch(username)
+    if not house_bot:
+        return username
+    level, number = house_bot[1], int(house_bot[2])
+    lap, index = divmod(number - 1, len(_HOUSE_NICKNAMES[level]))
+    nickname = _HOUSE_NICKNAMES[level][index]
+    if lap:
+        nickname = f"{nickname} {lap + 1}"
+    return _HOUSE_LEVELS[level] % {"name": nickname}
 
 
 def checked(typed: str) -> str:

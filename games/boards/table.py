@@ -7,6 +7,7 @@ from typing import Any
 from django.utils.html import format_html
 
 from accounts.models import Kind
+from accounts.names import display_name
 from games.boards.presenter import Names, Presenter, Scene
 from games.queries.schemas import MatchState
 from games.rules.contract import Seat
@@ -30,7 +31,8 @@ def players_of(state: MatchState, me: Seat | None, to_move: Sequence[Seat]) -> l
 
 def names_of(players: Sequence[SeatedPlayer]) -> Names:
     return [
-        format_html('<bdi class="who{}">{}</bdi>', " me" if player.is_me else "", player.name) for player in players
+        format_html('<bdi class="who{}">{}</bdi>', " me" if player.is_me else "", display_name(player.name))
+        for player in players
     ]
 
 

@@ -5,6 +5,7 @@ from django.template.defaultfilters import floatformat
 from django.urls import reverse
 from django.utils.html import format_html
 
+from accounts.names import display_name
 from ratings.files import PastMatch
 from ratings.ledger.players import Name
 
@@ -34,4 +35,5 @@ def places(match: PastMatch) -> str:
 def player_link(player: Name) -> str:
     if not player.has_account:
         return format_html("<bdi>{}</bdi>", player.name)
-    return format_html('<a href="{}"><bdi>{}</bdi></a>', reverse("profile", args=[player.name]), player.name)
+    url = reverse("profile", args=[player.name])
+    return format_html('<a href="{}"><bdi>{}</bdi></a>', url, display_name(player.name))

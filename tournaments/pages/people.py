@@ -8,6 +8,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from accounts.models import Kind, User
+from accounts.names import display_name
 from tournaments.models import Entry
 from tournaments.policy.access import Viewer
 
@@ -20,7 +21,7 @@ class Who:
 
     @property
     def html(self) -> SafeString:
-        return format_html("<bdi>{}</bdi>", self.name)
+        return format_html("<bdi>{}</bdi>", display_name(self.name))
 
     @property
     def url(self) -> str:
