@@ -9,6 +9,7 @@ from django.db import transaction
 from foundation.db.locks import take_lock
 from foundation.jobs.hints import hint
 from tournaments.models import RoundStatus, Status, Tournament
+from tournaments.queries import pause_ends
 
 DIRECTOR = "tournaments.direct"
 
@@ -32,6 +33,9 @@ def next_wake(tournament: Tournament) -> datetime | None:
     if tournament.status == Status.REGISTRATION:
         check_in = None if tournament.check_in_announced else tournament.check_in_opens_at
         return check_in or tournament.starts_at
-    if tournament.status == Status.RUNNING and tournament.paused_at is None:
-        return tournament.rounds.filter(status=RoundStatus.DRAFT).values_list("publishes_at", flat=True).first()
-    return None
+    if tournament.status != Status.RUNNING:
+        return None
+    drafts = tournament.rounds.filter(status=RoundStatus.DRAFT)
+    if tournament.paused_at is None and (publishes_at := drafts.values_list("publishes_at", flat=True).first()):
+        return publishes_at
+    return pause_ends.next_pause_end(tournament)

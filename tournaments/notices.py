@@ -10,7 +10,7 @@ from notifications import outbox
 from notifications.categories import Category
 from notifications.notice_text import Value
 from notifications.outbox import Notice
-from tournaments.models import Ending, EntryStatus, Invitation, Round, Tournament
+from tournaments.models import Ending, EntryStatus, Invitation, Round, Table, Tournament
 
 ROUND_IS_RUNNING = "tournaments.round_is_running"
 
@@ -30,6 +30,10 @@ CHECK_IN = gettext_noop("Check in for “%(event)s” before %(start)s, or you w
 MISSED = gettext_noop("“%(event)s” has started without you, because you had not checked in.")
 START_MOVED = gettext_noop("“%(event)s” now starts %(start)s.")
 END_MOVED = gettext_noop("“%(event)s” will now end by %(end)s.")
+PAUSE_ENDED = gettext_noop("The pause in “%(event)s” has ended by itself, after as long as the round's limit.")
+TABLE_PAUSE_ENDED = gettext_noop(
+    "The pause at table %(number)s of “%(event)s” has ended by itself, after as long as the round's limit."
+)
 MESSAGE = gettext_noop("From the organiser of “%(event)s”: %(text)s")
 YOUR_MOVE = gettext_noop("The organiser of “%(event)s” reminds you that a table is waiting for your move.")
 STARTS_SOON = gettext_noop("The organiser reminds you that “%(event)s” starts %(start)s.")
@@ -124,6 +128,17 @@ def end_moved(tournament: Tournament, act_id: int, now: datetime) -> None:
     assert tournament.ends_by is not None
     news = notice(tournament, f"act:{act_id}", Category.EVENT_NEWS, END_MOVED, end=tournament.ends_by)
     outbox.queue(news, entrants(tournament), now)
+
+
+def pause_ended(tournament: Tournament, act_id: int, table: Table | None, now: datetime) -> None:
+    """At one table, or with None in the whole tournament."""
+    occasion = f"pause_ended:{act_id}"
+    if table:
+        news = notice(tournament, occasion, Category.EVENT_NEWS, TABLE_PAUSE_ENDED, number=table.number)
+    else:
+        news = notice(tournament, occasion, Category.EVENT_NEWS, PAUSE_ENDED)
+    players = table.players if table else entrants(tournament)
+    outbox.queue(news, {*players, tournament.organiser_id}, now)
 
 
 def from_organiser(

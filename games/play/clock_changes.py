@@ -17,7 +17,7 @@ from games.referee.match_in_play import MatchInPlay
 
 
 def pause(match_ids: Iterable[str], now: datetime) -> None:
-    """Stop turn clocks and banks. Players may still move, and a match's limit still holds."""
+    """Stop turn clocks, banks and the match's limit. Players may still move."""
     with _retimed(match_ids) as sittings:
         for sitting in sittings:
             sitting.play.paused_at = sitting.play.paused_at or now.timestamp()
@@ -26,7 +26,12 @@ def pause(match_ids: Iterable[str], now: datetime) -> None:
 def resume(match_ids: Iterable[str], now: datetime) -> None:
     with _retimed(match_ids) as sittings:
         for sitting in sittings:
-            _delay_clocks(sitting, max(0, now.timestamp() - (sitting.play.paused_at or now.timestamp())))
+            if sitting.play.paused_at is None:
+                continue
+            length = max(0, now.timestamp() - sitting.play.paused_at)
+            _delay_clocks(sitting, length)
+            if sitting.play.ends_at is not None:
+                sitting.play.ends_at += length
             sitting.play.paused_at = None
 
 

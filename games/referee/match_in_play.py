@@ -120,8 +120,10 @@ class MatchInPlay(Struct):
             chair.view = to_json({name: value for name, value in own.items() if public.get(name, ...) != value})
             chair.legal = "[]" if chair.turn is None else to_json(table.legal(chair.number))
         play.state, play.view, play.to_move = history.freeze(table), to_json(public), to_json(table.to_move)
-        running = [chair.deadline for chair in self.chairs] if play.paused_at is None else []
-        play.deadline = deadlines.earliest(play.ends_at, *running)
+        if play.paused_at is None:
+            play.deadline = deadlines.earliest(play.ends_at, *(chair.deadline for chair in self.chairs))
+        else:
+            play.deadline = None
         play.wake_at = play.deadline if table.to_move else 0  # a match can be over as soon as it is dealt
         play.failures, play.retry_at = 0, 0
 
@@ -140,9 +142,9 @@ class MatchInPlay(Struct):
     def _ending(self, expired_by: float | None) -> Ending | None:
         if not self._goes_on():
             return Ending.LAST_SEAT if self.table.to_move else Ending.PLAYED
-        if expired_by is not None and self.play.ends_at is not None and self.play.ends_at <= expired_by:
-            return Ending.LIMIT
-        return None
+        if expired_by is None or self.play.ends_at is None or self.play.paused_at is not None:
+            return None
+        return Ending.LIMIT if self.play.ends_at <= expired_by else None
 
     def _apply_stored_move(self, chair: SeatRow, now: float) -> None:
         assert chair.action is not None

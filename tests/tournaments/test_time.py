@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from games.clocks import outages
 from games.models import LiveMatch, LiveSeat, Match
-from games.play import clock_changes
 from games.referee import resolving
 from tests.harness.events import (
     DAY,
@@ -24,7 +23,7 @@ from tests.harness.events import (
     swiss,
     told,
 )
-from tests.harness.play import person, settle
+from tests.harness.play import person
 from tournaments import formats, notices
 from tournaments.actions import acts, creating
 from tournaments.director import dealing
@@ -71,23 +70,11 @@ def test_ends_by_holds_though_every_round_runs_to_its_limit_and_the_next_starts_
 
     while not tournament.is_over:
         now = limit_of(tournament) + lag
-        clock_changes.pause([match.pk for match in open_matches(tournament)], now - timedelta(seconds=limit))
+        LiveSeat.objects.update(deadline=None)  # so that nobody runs out of time before the limit
         run_clocks(tournament, now)
 
     assert set(Match.objects.values_list("ending", flat=True)) == {"limit"}
     assert tournament.finished_at <= tournament.ends_by == promised
-
-
-def test_a_table_paused_and_forgotten_is_flagged_and_the_limit_still_holds():
-    tournament = running(swiss(2, 2, round_limit=7 * DAY), players=2)
-    [match] = open_matches(tournament)
-    acts.pause(tournament, intent(tournament.organiser), match.pk)
-
-    assert holdups.holdups_of(tournament, timezone.now()).matches[0].flags == ["paused"]
-    assert holdups.holdups_of(tournament, timezone.now() + 25 * HOUR).matches[0].flags == ["paused", "forgotten"]
-    settle(limit_of(tournament) + timedelta(seconds=1))
-
-    assert tournament.rounds.get(status="running").number == 2
 
 
 @time_machine.travel(datetime(2027, 3, 1, tzinfo=UTC), tick=False)
@@ -231,6 +218,18 @@ def test_a_draft_does_not_start_by_itself_in_time_that_an_outage_took():
     due = tournament.rounds.draft().publishes_at
 
     down_between(tournament, due - HOUR, due + HOUR)
+
+    assert tournament.rounds.draft().publishes_at == due + 2 * HOUR
+
+
+def test_an_act_just_after_an_outage_does_not_publish_a_draft_that_the_outage_made_overdue():
+    tournament = running(swiss(2, 1, round_limit=4 * DAY), review_rounds=True)
+    due = tournament.rounds.draft().publishes_at
+    outages.run_clocks_until(due - HOUR)
+
+    acts.adjust(tournament, intent(tournament.organiser, now=due + HOUR), players_of(tournament)[0].username, 1)
+    outages.run_clocks_until(due + HOUR)
+    direct(tournament, due + HOUR)
 
     assert tournament.rounds.draft().publishes_at == due + 2 * HOUR
 

@@ -2,12 +2,12 @@
 
 from datetime import datetime, timedelta
 
-from django.db.models import Max
+from django.db.models import F, Max
 
 from games.models import LiveMatch
 from tournaments import log, notices
 from tournaments.director import round_limits
-from tournaments.models import ActKind, RoundStatus, Status, Tournament
+from tournaments.models import ActKind, RoundStatus, Status, Table, Tournament
 from tournaments.policy import plans
 
 
@@ -16,6 +16,7 @@ def give_back(tournament: Tournament, lost: timedelta, now: datetime) -> None:
         _postpone_start(tournament, lost, now)
     elif tournament.status == Status.RUNNING:
         _lengthen_round(tournament, lost, now)
+        _shorten_pauses(tournament, lost, now)
 
 
 def _postpone_start(tournament: Tournament, lost: timedelta, now: datetime) -> None:
@@ -38,7 +39,8 @@ def _postpone_start(tournament: Tournament, lost: timedelta, now: datetime) -> N
 def _lengthen_round(tournament: Tournament, lost: timedelta, now: datetime) -> None:
     """The matches have had the time back already; the round and `ends_by` follow them."""
     for played in tournament.rounds.running():
-        limit = LiveMatch.objects.filter(match__fixture__round=played).aggregate(last=Max("ends_at"))["last"]
+        round_end = F("ends_at") - F("match__fixture__table__extra_seconds")
+        limit = LiveMatch.objects.filter(match__fixture__round=played).aggregate(last=Max(round_end))["last"]
         if played.ends_at and limit:
             played.ends_at += timedelta(seconds=limit - played.ends_at.timestamp())
             played.save(update_fields=["ends_at"])
@@ -49,3 +51,11 @@ def _lengthen_round(tournament: Tournament, lost: timedelta, now: datetime) -> N
     if tournament.ends_by:
         act = log.record(tournament, ActKind.OUTAGE, now, details={"seconds": round(lost.total_seconds())})
         round_limits.move_end(tournament, lost, act.pk, now, tell=lost > round_limits.WORTH_TELLING)
+
+
+def _shorten_pauses(tournament: Tournament, lost: timedelta, now: datetime) -> None:
+    """An outage does not count as part of a pause, or resuming would give the same time back again."""
+    if tournament.paused_at and tournament.paused_at <= now - lost:
+        tournament.paused_at += lost
+    tables = Table.objects.filter(round__in=tournament.rounds.running(), paused_at__lte=now - lost)
+    tables.update(paused_at=F("paused_at") + lost)

@@ -54,7 +54,7 @@ def round_end(tournament: Tournament, event: formats.Event, stage: int, now: dat
     share = (tournament.ends_by - closing - now) / needed
     shortfall = now + needed - tournament.ends_by
     if share < LEAST_SHARE or (full and shortfall > min(WORTH_TELLING, needed / 4)):
-        move_end(tournament, shortfall, _log_delay(tournament, shortfall, now).pk, now, tell=shortfall > WORTH_TELLING)
+        delay_end(tournament, shortfall, now)
         share = (needed - closing) / needed
     return now + limit * min(1, share)
 
@@ -73,6 +73,12 @@ def move_end(tournament: Tournament, by: timedelta, act_id: int, now: datetime, 
     tournament.ends_by += by
     if tell:
         notices.end_moved(tournament, act_id, now)
+
+
+def delay_end(tournament: Tournament, delay: timedelta, now: datetime) -> None:
+    """Move `ends_by`, with a line of its own in the log."""
+    if tournament.ends_by is not None:
+        move_end(tournament, delay, _log_delay(tournament, delay, now).pk, now, tell=delay > WORTH_TELLING)
 
 
 def _log_delay(tournament: Tournament, delay: timedelta, now: datetime) -> Act:

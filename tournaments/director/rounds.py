@@ -6,7 +6,7 @@ import msgspec
 
 from foundation.db import sql
 from tournaments import formats, log, notices
-from tournaments.director import dealing, forecasts, forfeits, round_limits
+from tournaments.director import dealing, forecasts, forfeits, pauses, round_limits
 from tournaments.models import (
     HOLDING,
     ActKind,
@@ -29,13 +29,11 @@ def advance(tournament: Tournament, now: datetime, *, held_up: bool = False) -> 
     forecasts.ask(tournament, now)
     if open_matches.open_fixtures(tournament).exists():
         return
-    tournament.rounds.running().update(status=RoundStatus.FINISHED, finished_at=now)
-    if tournament.paused_at:
-        return
-    if draft := tournament.rounds.draft():
-        if draft.publishes_at and draft.publishes_at <= now:
-            log.record(tournament, ActKind.PUBLISH, now, details=draft.position)
-            publish(tournament, now, held_up=held_up)
+    for played in tournament.rounds.running():
+        pauses.close_round(tournament, played, now)
+        played.status, played.finished_at = RoundStatus.FINISHED, now
+        played.save(update_fields=["status", "finished_at"])
+    if tournament.paused_at or tournament.rounds.draft():
         return
     drop_closed_accounts(tournament, now)
     snapshot = snapshots.load(tournament)
@@ -43,6 +41,14 @@ def advance(tournament: Tournament, now: datetime, *, held_up: bool = False) -> 
         dealing.deal(snapshot, *drawn, now, held_up)
     elif drawn:
         notices.draft_ready(tournament, drawn[0], now)
+
+
+def publish_if_overdue(tournament: Tournament, now: datetime) -> None:
+    """Only the director's sweep may call this, since it first gives back the time that an outage took."""
+    draft = tournament.rounds.draft()
+    if draft and draft.publishes_at and draft.publishes_at <= now and not tournament.paused_at:
+        log.record(tournament, ActKind.PUBLISH, now, details=draft.position)
+        publish(tournament, now, held_up=False)
 
 
 def publish(tournament: Tournament, now: datetime, *, held_up: bool) -> None:
@@ -67,12 +73,17 @@ def redraw_draft(tournament: Tournament, now: datetime) -> None:
 
 
 def drop_closed_accounts(tournament: Tournament, now: datetime) -> bool:
-    """Closed and banned accounts count as withdrawn. Says whether there were any."""
+    """Closed and banned accounts leave the tournament, and the log says why. Says whether any had a place."""
     staying = [*HOLDING, EntryStatus.INVITED]
     closed = list(tournament.entries.filter(status__in=staying, player__is_active=False).select_related("player"))
-    if closed:
-        tournament.entries.filter(pk__in=[entry.pk for entry in closed]).update(status=EntryStatus.WITHDRAWN)
-        forfeits.forfeit_seats(tournament, [entry.player for entry in closed], now)
+    if not closed:
+        return False
+    tournament.entries.filter(pk__in=[entry.pk for entry in closed]).update(status=EntryStatus.WITHDRAWN)
+    forfeits.forfeit_seats(tournament, [entry.player for entry in closed], now)
+    for entry in closed:
+        if entry.status != EntryStatus.INVITED:  # who was invited is private
+            cause = "closed" if entry.player.closed_at else "banned"
+            log.record(tournament, ActKind.REMOVE, now, player=entry.player, details={"account": cause})
     return any(entry.status == EntryStatus.ENTERED for entry in closed)
 
 

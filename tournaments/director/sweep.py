@@ -8,7 +8,7 @@ from foundation.jobs import due
 from games.clocks import outages
 from games.models import Ruling
 from tournaments import notices
-from tournaments.director import lost_time, places, rounds, starting
+from tournaments.director import lost_time, pauses, places, rounds, starting
 from tournaments.locking import changing
 from tournaments.models import Note, Status, Tournament
 from tournaments.policy import admission
@@ -39,7 +39,9 @@ def direct(tournament_id: str, now: datetime) -> None:
         elif tournament.status == Status.RUNNING:
             if rounds.drop_closed_accounts(tournament, now) or _draft_is_outdated(tournament):
                 rounds.redraw_draft(tournament, now)
-            rounds.advance(tournament, now)
+            was_paused = pauses.end_overdue(tournament, now)
+            rounds.publish_if_overdue(tournament, now)
+            rounds.advance(tournament, now, held_up=was_paused)
         elif tournament.status == Status.FINISHED:
             rounds.after_change(tournament, now)
 

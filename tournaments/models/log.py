@@ -21,6 +21,7 @@ class ActKind(models.TextChoices):
     ROSTER = "roster", _("Roster imported")
     CHECK_IN = "check_in", _("Player checked in")
     WITHDRAW = "withdraw", _("Player withdrawn")
+    REMOVE = "remove", _("Player removed")
     DISQUALIFY = "disqualify", _("Player disqualified")
     REINSTATE = "reinstate", _("Player reinstated")
     SUBSTITUTE = "substitute", _("Substitute brought in")

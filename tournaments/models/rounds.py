@@ -1,5 +1,6 @@
 """Rounds as they were drawn. Results stay with the matches, and standings are worked out from them."""
 
+from datetime import datetime, timedelta
 from typing import Self
 
 from django.db import models
@@ -59,6 +60,13 @@ class Round(models.Model):
         """As the log gives it."""
         return {"stage": self.stage + 1, "round": self.number}
 
+    def extra_time(self) -> timedelta:
+        """The most that pauses of single tables have added to any table's limit."""
+        return timedelta(seconds=self.tables.aggregate(most=models.Max("extra_seconds"))["most"] or 0)
+
+    def last_limit(self) -> datetime | None:
+        return self.ends_at + self.extra_time() if self.ends_at else None
+
 
 class Table(models.Model):
     round = models.ForeignKey(Round, models.CASCADE, related_name="tables")
@@ -68,6 +76,8 @@ class Table(models.Model):
     players = models.JSONField()  # the ids of the accounts that sat there, which a later substitute does not change
     advance = models.PositiveSmallIntegerField(null=True, blank=True)
     reasons = models.JSONField(default=list)  # formats.Reason for each, or one with the code `swapped`
+    paused_at = models.DateTimeField(null=True, blank=True)  # its own pause, apart from the tournament's
+    extra_seconds = models.FloatField(default=0)  # how far its own pauses have put its limit past the round's
 
     class Meta:
         ordering = ["number"]

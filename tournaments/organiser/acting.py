@@ -23,6 +23,10 @@ def act(request: HttpRequest, tournament: Tournament, name: str) -> HttpResponse
     form = ACTS[name](tournament, request.POST if request.method == "POST" else None, initial)
     if _carried_out(request, form):
         return redirect(form.next_page)
+    if name == "publish" and form.non_field_errors():
+        # The draft's page has the way forward, such as the draft that was drawn in place of this one.
+        messages.error(request, str(form.non_field_errors()[0]))
+        return redirect("organiser:draft", tournament.pk)
     return render(
         request, "tournaments/organiser/act.html", {"tournament": tournament, "form": form}, status=form.reply_status
     )

@@ -23,7 +23,7 @@ from tournaments.organiser.matches import match_name
 from tournaments.organiser.permissions import for_its_manager, user_of
 from tournaments.pages import bracket, standings, tables, wording
 from tournaments.pages.log import log_lines
-from tournaments.queries import holdups
+from tournaments.queries import holdups, pause_ends
 
 WAITS_AT_FIRST = 6
 REFRESH_SECONDS = {"start": 30, "tables": 15, "director": 2}
@@ -63,10 +63,13 @@ def _facts(tournament: Tournament) -> dict[str, Any]:
 def _hold_up(request: HttpRequest, tournament: Tournament, latest: Round | None) -> dict[str, Any]:
     now, shown = timezone.now(), None if "all" in request.GET else WAITS_AT_FIRST
     held = holdups.holdups_of(tournament, now)
+    longest_pause = pause_ends.longest_pause(tournament)
     waits = _waits(tournament.stage_settings[latest.stage], held, user_of(request), now) if latest else []
     return {
         "held": held,
+        "longest_pause": longest_pause and duration(int(longest_pause.total_seconds())),
         "held_for": held.since and roughly(max(1, (now - held.since).total_seconds())),
+        "is_paused_anywhere": any(match.paused_at for match in held.matches),
         "waits": waits[:shown],
         "more_waits": len(waits) - len(waits[:shown]),
         "refresh": REFRESH_SECONDS.get(held.waiting_for or ""),
@@ -95,6 +98,7 @@ def _waits(stage: Stage, held: holdups.Holdups, user: User, now: datetime) -> li
         {
             "match": match,
             "name": match_name(stage, fixtures[match.match]),
+            "has_own_pause": fixtures[match.match].table.paused_at is not None,
             "may_rule": user.is_superuser or match.match not in own,
             "players": [(one, roughly(max(1, one.seconds)), _left(one, match, now)) for one in match.awaited],
         }

@@ -71,6 +71,12 @@ def _particulars(act: Act, seated: Sequence[str]) -> list[str]:
         case ActKind.EDIT:
             changed = dict.fromkeys(str(_SETTINGS.get(name, _("entry conditions"))) for name in details["changed"])
             return [_("What changed: %(settings)s.") % {"settings": ", ".join(changed)}]
+        case ActKind.RESUME if details.get("overdue"):
+            return [_("The pause had lasted as long as the round's limit.")]
+        case ActKind.REMOVE if details["account"] == "banned":
+            return [say(_("The account of %(player)s was banned."), player=player)]
+        case ActKind.REMOVE:
+            return [say(_("The account of %(player)s was closed."), player=player)]
         case ActKind.CANCEL if "ending" in details:
             return [str(Ending(details["ending"]).label)]
     if act.kind in ORGANISER_ACTS and (sentence := ORGANISER_ACTS[act.kind].declared.wording.in_log):

@@ -153,7 +153,7 @@ def test_the_staller_is_the_one_whose_bank_runs_out(clock):
     assert (state.result.ranks, [seat.forfeit for seat in state.seats]) == ((2, 1), ["out_of_time", None])
 
 
-def test_a_pause_stops_the_clocks_but_not_the_limit(clock):
+def test_a_pause_stops_the_clocks_and_the_limit(clock):
     match = start("kaeng", [bot(), bot()], per_turn=60, ends_at=NOON + 2 * HOUR)
     clock.shift(20 * SECOND)
     clock_changes.pause([match.pk], timezone.now())
@@ -162,8 +162,10 @@ def test_a_pause_stops_the_clocks_but_not_the_limit(clock):
 
     assert (notes(match), seen_by(None, match).deadline) == ([], NOON + HOUR + 60 * SECOND)
     clock_changes.pause([match.pk], timezone.now())
-    wait(clock, HOUR)
-    assert (seen_by(None, match).ending, seen_by(None, match).result.ranks) == ("limit", (1, 1))
+    wait(clock, 5 * HOUR)
+    assert (seen_by(None, match).status, seen_by(None, match).deadline) == ("playing", None)
+    clock_changes.resume([match.pk], timezone.now())
+    assert seen_by(None, match).clock.ends_at == NOON + 8 * HOUR
 
 
 def test_an_extension_moves_the_limit_and_the_banks_and_can_be_undone():

@@ -190,8 +190,11 @@ def test_a_draft_that_was_drawn_again_is_not_published_unseen():
     stale = manage(tournament, "draft")
     act_on(tournament, "withdraw", player=players_of(tournament)[0].username).press("Withdraw", reason="Ill.")
 
-    assert "drawn again" in stale.press("Publish the round").text
+    fresh = stale.press("Publish the round")
+
+    assert "drawn again" in fresh.text
     assert open_matches(tournament) == []
+    assert "The round has started." in fresh.press("Publish the round").text
 
 
 def test_the_screen_offers_standings_and_results_as_csv_and_json():

@@ -57,6 +57,8 @@ def publish(tournament: Tournament, intent: Intent, act: Act, round: Id | None =
     """Start the draft. If `round` is the id of the draft that was reviewed, no other draft is started."""
     draft = tournament.rounds.draft()
     if round is not None and not tournament.rounds.filter(pk=round).exists():
+        if draft is None:
+            raise Refusal(409, "draft_changed", _("That draft is out of date, and was not published."))
         raise Refusal(409, "draft_changed", _("That draft has been drawn again. Look over the new one first."))
     if draft is None or round not in (None, draft.pk):
         return False

@@ -11,9 +11,9 @@ from games.models import LiveMatch
 from games.play import clock_changes
 from games.play.rulings import void_all
 from tournaments.actions.acts.definition import Wording, organiser_act
-from tournaments.director import editions, round_limits, rounds, starting
+from tournaments.director import editions, pauses, round_limits, rounds, starting
 from tournaments.log import Intent
-from tournaments.models import Act, ActKind, Ending, Fixture, RoundStatus, Status, Tournament
+from tournaments.models import Act, ActKind, Ending, RoundStatus, Status, Table, Tournament
 from tournaments.policy import access
 from tournaments.queries import open_matches
 
@@ -44,7 +44,9 @@ def extend(tournament: Tournament, intent: Intent, act: Act, seconds: int) -> bo
     """
     if not 1 <= seconds <= LONGEST_EXTENSION:
         raise Refusal(422, "invalid_extension", _("An extension is from one second to 366 days."))
-    played, match_ids = tournament.rounds.running().first(), _open_matches(tournament)
+    _check_running(tournament)
+    played = tournament.rounds.running().first()
+    match_ids = open_matches.open_match_ids(tournament)
     if played is None or not match_ids:
         raise Refusal(409, "no_open_round", _("No round is being played, so there is nothing to extend."))
     clock_changes.extend(match_ids, by := timedelta(seconds=seconds))
@@ -67,26 +69,25 @@ def extend(tournament: Tournament, intent: Intent, act: Act, seconds: int) -> bo
     wording=Wording(
         title=gettext_lazy("Pause the clocks"),
         explanation=gettext_lazy(
-            "Players may still move. The round's limit still holds, so extend it too if the pause may be long."
+            "Players may still move, but no clock or limit runs. If the round has a limit, the pause ends by itself "
+            "once it has lasted that long."
         ),
         button=gettext_lazy("Pause"),
         done=gettext_lazy("The clocks are paused."),
     ),
 )
 def pause(tournament: Tournament, intent: Intent, act: Act, match: str = "") -> bool:
-    """Stop the clocks at the table that plays this match; with none named, stop all and hold back the next round.
-
-    Players may still move, and the round's limit still holds: extend it too if the pause may be long.
-    """
-    match_ids = _open_matches(tournament, match)
-    if match:
-        access.check_impartial(intent.by, User.objects.filter(seats__match=match))
-    act.match_id = match or None
-    ticking = LiveMatch.objects.filter(pk__in=match_ids, paused_at=None).exists()
-    clock_changes.pause(match_ids, intent.now)
-    if match or tournament.paused_at:
-        return ticking
-    tournament.paused_at = intent.now
+    """Stop the clocks and the limit at the table of `match`. With no match, stop all and hold back the next round."""
+    table = _table_named(tournament, intent, match)
+    if table is None:
+        if tournament.paused_at:
+            return False
+        pauses.pause_tournament(tournament, intent.now)
+        return True
+    if table.paused_at or not pauses.open_matches_at(tournament, table):
+        return False
+    act.match_id = match
+    pauses.pause_table(tournament, table, intent.now)
     return True
 
 
@@ -96,20 +97,29 @@ def pause(tournament: Tournament, intent: Intent, act: Act, match: str = "") -> 
     body_name="OnTable",
     wording=Wording(
         title=gettext_lazy("Resume the clocks"),
-        explanation=gettext_lazy("Each clock goes on from where it stopped."),
+        explanation=gettext_lazy(
+            "Each clock and limit goes on from where it stopped. A pause of one table and a pause of the whole "
+            "tournament are lifted separately."
+        ),
         button=gettext_lazy("Resume"),
-        done=gettext_lazy("The clocks are running again."),
+        done=gettext_lazy("The pause is lifted."),
     ),
 )
 def resume(tournament: Tournament, intent: Intent, act: Act, match: str = "") -> bool:
-    """Restart the clocks at one table, or with no match named, at all. A round held back gets its full time."""
-    paused = LiveMatch.objects.filter(pk__in=_open_matches(tournament, match)).exclude(paused_at=None)
-    match_ids, act.match_id = list(paused.values_list("pk", flat=True)), match or None
-    clock_changes.resume(match_ids, intent.now)
-    if match or tournament.paused_at is None:
-        return bool(match_ids)
-    tournament.paused_at = None
-    rounds.advance(tournament, intent.now, held_up=True)
+    """Lift the pause of the table of `match`, or with no match the tournament's. The limit gets the time back."""
+    table = _table_named(tournament, intent, match)
+    if table is None:
+        if tournament.paused_at is None:
+            return False
+        pauses.resume_tournament(tournament, act)
+        rounds.advance(tournament, intent.now, held_up=True)
+        return True
+    if table.paused_at is None:
+        if tournament.paused_at:
+            raise Refusal(409, "paused", _("The tournament is paused. Resume it first."))
+        return False
+    act.match_id = match
+    pauses.resume_table(tournament, table, act)
     return True
 
 
@@ -143,12 +153,18 @@ def cancel(tournament: Tournament, intent: Intent, act: Act, *, end_series: bool
     return True
 
 
-def _open_matches(tournament: Tournament, match_id: str = "") -> list[str]:
+def _check_running(tournament: Tournament) -> None:
     if tournament.status != Status.RUNNING:
         raise Refusal(409, "not_running", _("This tournament is not running."))
+
+
+def _table_named(tournament: Tournament, intent: Intent, match_id: str) -> Table | None:
+    """The table whose clocks the organiser means, or None for the whole tournament."""
+    _check_running(tournament)
     if not match_id:
-        return open_matches.open_match_ids(tournament)
-    fixture = Fixture.objects.filter(pk=match_id, round__tournament=tournament).first()
-    if fixture is None:
+        return None
+    table = Table.objects.filter(fixtures=match_id, round__tournament=tournament).first()
+    if table is None:
         raise Refusal(404, "not_found", _("This tournament has no such match."))
-    return list(open_matches.open_fixtures(tournament).filter(table=fixture.table_id).values_list("pk", flat=True))
+    access.check_impartial(intent.by, User.objects.filter(pk__in=table.players))
+    return table

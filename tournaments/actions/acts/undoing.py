@@ -75,7 +75,8 @@ def _take_back_time(tournament: Tournament, earlier: Act, act: Act) -> None:
         match_ids = [match_id for match_id, turn in turns if earlier.undo_notes["turns"].get(match_id) == turn]
     clock_changes.extend(match_ids, -by)
     # Judged afterwards, while the matches are locked; the refusal rolls it back.
-    if _runs_out(match_ids, act.made_at.timestamp()) or (played.ends_at and played.ends_at - by <= act.made_at):
+    clock_time = tournament.paused_at or act.made_at
+    if _runs_out(match_ids, act.made_at.timestamp()) or (played.ends_at and played.ends_at - by <= clock_time):
         raise Refusal(409, "too_late", _("A player is already using the extra time, and would run out at once."))
     if played.ends_at:
         played.ends_at -= by
