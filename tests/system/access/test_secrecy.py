@@ -23,6 +23,7 @@ from msgspec.structs import replace
 from foundation.db.sql import to_json
 from games.catalogue import rules_of
 from games.models import LiveMatch, LiveSeat, LiveStep, RefusedMove
+from games.queries import match_state
 from games.referee import resolving, store
 from games.referee.history import Step
 from games.rules.contract import Event
@@ -130,7 +131,7 @@ def links_in(reply, path):
     return [link for link in found if not link.startswith(("//", "/static/"))]
 
 
-def crawl(club, role):
+def crawl(club, role, under="/"):
     """All replies, and the paths that read the secret tables: no other can differ between worlds or leak another game.
 
     Links are followed once for each route and set of parameters.
@@ -139,7 +140,7 @@ def crawl(club, role):
     replies, close_to_secrets, kinds = {}, [], set(map(kind_of, first))
 
     def fetch(path):
-        if path in replies:
+        if path in replies or not path.startswith(under):
             return
         queries = []
         with connection.execute_wrapper(lambda execute, sql, *more: queries.append(sql) or execute(sql, *more)):
@@ -202,23 +203,40 @@ def players_pages(club):
     return [said(club, "player", path) for path in paths]
 
 
+def crawl_both_worlds(club, role, under="/"):
+    seeds = list(LiveMatch.objects.values_list("seed", flat=True))
+    with undone():
+        real, close_to_secrets = crawl(club, role, under)
+        before = players_pages(club)
+        real |= told_elsewhere(club, role)
+    with undone():
+        for _event, match in club.live.values():
+            change_all_that_is_hidden(match, club.users[role])
+        twin = {path: said(club, role, path) for path in close_to_secrets}
+        after = players_pages(club)
+        twin |= told_elsewhere(club, role)
+    return Worlds(real, twin, seeds, list(zip(before, after, strict=True)))
+
+
+def differences_between(worlds):
+    return {
+        path: [line[:200] for line in unified_diff(worlds.real[path].splitlines(), reply.splitlines(), n=0)][2:6]
+        for path, reply in worlds.twin.items()
+        if reply != worlds.real[path]
+    }
+
+
 @pytest.fixture(scope="module", params=["rival", "visitor", "organiser", "staff"])
 def worlds(request, scene):
-    role, seeds = request.param, list(LiveMatch.objects.values_list("seed", flat=True))
-    with undone():
-        (real, close_to_secrets), before = crawl(scene, role), players_pages(scene)
-        real |= told_elsewhere(scene, role)
-    with undone():
-        for _event, match in scene.live.values():
-            change_all_that_is_hidden(match, scene.users[role])
-        twin, after = {path: said(scene, role, path) for path in close_to_secrets}, players_pages(scene)
-        twin |= told_elsewhere(scene, role)
-    assert len(real) > 150
-    assert all(match.get_absolute_url() in twin for _event, match in scene.live.values())
-    assert real["export"].startswith("302" if role == "visitor" else "200")
-    assert "ValueError" in real["log"]
-    assert real["mail"] or role in ("visitor", "staff")
-    return Worlds(real, twin, seeds, list(zip(before, after, strict=True)))
+    role = request.param
+    found = crawl_both_worlds(scene, role)
+    assert len(found.real) > 150
+    for _event, match in scene.live.values():
+        assert {match.get_absolute_url(), f"/api/v1/matches/{match.pk}/"} <= found.twin.keys()
+    assert found.real["export"].startswith("302" if role == "visitor" else "200")
+    assert "ValueError" in found.real["log"]
+    assert found.real["mail"] or role in ("visitor", "staff")
+    return found
 
 
 def test_no_live_seed_is_anywhere(worlds):
@@ -226,14 +244,30 @@ def test_no_live_seed_is_anywhere(worlds):
 
 
 def test_nothing_depends_on_what_the_reader_may_not_know(worlds):
-    differences = {
-        path: [line[:200] for line in unified_diff(worlds.real[path].splitlines(), reply.splitlines(), n=0)][2:6]
-        for path, reply in worlds.twin.items()
-        if reply != worlds.real[path]
-    }
-
-    assert differences == {}
+    assert differences_between(worlds) == {}
 
 
 def test_the_two_worlds_do_differ_to_the_player_who_holds_the_cards(worlds):
     assert all(real != twin for real, twin in worlds.players_pages)
+
+
+def test_the_crawl_notices_every_hand_planted_in_each_match_state(scene, monkeypatch):
+    def with_every_hand(read):
+        def leaky(*arguments, **options):
+            states = read(*arguments, **options)
+            for state in states:
+                # On the bare connection, so that the plant itself draws the crawl to no path.
+                query = f"SELECT view FROM games_liveseat WHERE match_id = '{state.id}' ORDER BY number"
+                if hands := connection.connection.execute(query).fetchall():
+                    state.view["hands"] = hands
+            return states
+
+        return leaky
+
+    for reader in ("states_of", "inbox"):
+        monkeypatch.setattr(match_state, reader, with_every_hand(getattr(match_state, reader)))
+
+    noticed = differences_between(crawl_both_worlds(scene, "rival", under="/api/"))
+
+    each_match = [f"/api/v1/matches/{match.pk}/" for _event, match in scene.live.values()]
+    assert {"/api/v1/turns/", "/api/v1/matches/", *each_match} <= noticed.keys()

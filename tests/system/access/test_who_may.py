@@ -9,6 +9,7 @@ from django.conf import settings
 from django.db import connection
 from django.urls import get_resolver, resolve
 
+from foundation.db import sql
 from tests.system.access.club import MARKUP, ROLES, is_html, tags_in, undone
 from tests.system.access.table import rows_for
 
@@ -17,6 +18,7 @@ pytestmark = pytest.mark.timeout(600)  # one fixture makes thousands of requests
 Visit = namedtuple("Visit", "row role response writes")
 
 POLICY = {"default-src 'self'", "base-uri 'none'", "form-action 'self'", "frame-ancestors 'none'", "object-src 'none'"}
+WRITTEN_TABLE = re.compile(r'\b(?:INSERT INTO|(?<!FOR )(?<!DO )UPDATE|DELETE FROM|COPY) "?(\w+)')
 ADMIN_CATCH_ALL = "admin/(?P<url>.*)$"
 UNTYPED = ("hidden", "checkbox", "radio", "submit", "number", "date", "time", "datetime-local", "select")
 
@@ -30,10 +32,9 @@ def routes(patterns, prefix=""):
 def visit(club, row, role, **extra):
     writes = []
 
-    def note(execute, sql, *more):
-        if found := re.match(r'\s*(?:INSERT INTO|UPDATE|DELETE FROM) "?(\w+)', sql):
-            writes.append(found[1])
-        return execute(sql, *more)
+    def note(execute, query, *more):
+        writes.extend(WRITTEN_TABLE.findall(query))
+        return execute(query, *more)
 
     with undone(), connection.execute_wrapper(note):
         response = club.call(role, row.method, row.path, row.body, **extra)
@@ -48,6 +49,14 @@ def is_refused(one):
 
 def named(visits):
     return [f"{one.row.method} {one.row.path} as {one.role}: {one.response.status_code}" for one in visits]
+
+
+def against_the_table(visits):
+    return named(one for one in visits if is_refused(one) == (one.role in one.row.who))
+
+
+def refused_but_writing(visits):
+    return named(one for one in visits if is_refused(one) and one.writes - {"games_refusedmove"})
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +90,15 @@ def test_the_table_has_a_row_for_every_route_and_every_method_of_the_api(rows):
 
 
 def test_each_may_do_what_the_table_says_and_no_more(walk):
-    assert named(one for one in walk if is_refused(one) == (one.role in one.row.who)) == []
+    assert against_the_table(walk) == []
+
+
+def test_a_guard_that_lets_everyone_manage_is_noticed(club, rows, monkeypatch):
+    monkeypatch.setattr("tournaments.policy.access.may_manage", lambda viewer, tournament: True)
+    path = f"/api/v1/tournaments/{club.places['event']}/pause/"
+    [row] = [row for row in rows if row.path == path]
+
+    assert f"POST {path} as outsider: 200" in against_the_table(visit(club, row, role) for role in ROLES)
 
 
 def test_nothing_fails_and_no_row_has_the_wrong_method(walk):
@@ -89,8 +106,20 @@ def test_nothing_fails_and_no_row_has_the_wrong_method(walk):
 
 
 def test_a_refused_request_writes_nothing_but_a_bots_own_log(walk):
-    assert named(one for one in walk if is_refused(one) and one.writes - {"games_refusedmove"}) == []
+    assert refused_but_writing(walk) == []
     assert sum(bool(one.writes) for one in walk) > 50
+
+
+def test_hand_written_sql_that_writes_before_a_refusal_is_noticed(club, rows, monkeypatch):
+    def write_and_refuse(viewer, tournament):
+        sql.insert("games_pulse", [{"part": "planted", "at": 0}])
+        return False
+
+    monkeypatch.setattr("tournaments.policy.access.may_manage", write_and_refuse)
+    path = f"/api/v1/tournaments/{club.places['event']}/pause/"
+    [row] = [row for row in rows if row.path == path]
+
+    assert refused_but_writing([visit(club, row, "outsider")]) == [f"POST {path} as outsider: 403"]
 
 
 def test_a_page_that_the_table_has_only_for_reading_writes_nothing_when_posted_to(club, rows):

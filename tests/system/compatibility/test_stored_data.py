@@ -1,7 +1,8 @@
 """What a release stored opens whole: in place, from a backup, and after a move to PostgreSQL."""
 
+import sqlite3
 import subprocess
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pytest
 
@@ -105,3 +106,13 @@ def test_a_backup_restores_into_a_postgres_that_this_version_has_already_migrate
 
 def test_there_is_a_release_to_hold_to():
     assert RELEASES
+
+
+def test_data_that_an_upgrade_lost_is_noticed(tmp_path):
+    site = Site(tmp_path)
+    unpack_database(RELEASES[0], site.home)
+    with closing(sqlite3.connect(site.home / "slowplay.sqlite3")) as database, database:
+        database.execute("UPDATE games_seat SET score = 0")
+
+    with running(site), pytest.raises(AssertionError, match="matches/"):
+        assert_is_whole(site, RELEASES[0])

@@ -97,7 +97,7 @@ def _check_rated_once(stack, events, matches):
         " JOIN accounts_user u ON u.id = user_id WHERE username = ANY(%s) GROUP BY username",
         BOTS,
     )
-    assert counts == [(len(events) * ROUNDS,)] * len(BOTS)
+    assert counts == [(len(events) * ROUNDS,)] * len(BOTS), "a match was rated twice, or never"
 
 
 def _check_nobody_was_needed(stack):

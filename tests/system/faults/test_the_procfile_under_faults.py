@@ -38,12 +38,32 @@ def pair(stack):
     return stack.site.tokens(*PAIR, "--bot")
 
 
-def test_tournaments_played_through_every_kind_of_fault_lose_nothing_and_need_nobody(stack, staff):
+@pytest.fixture(scope="module")
+def league(stack, staff):
+    """Played through every kind of fault."""
     order = Random(SEED).sample(list(mishaps.MISHAPS.values()), len(mishaps.MISHAPS))
+    return storm.play_through(stack, staff, [([mishap], 0.3) for mishap in order], SEED)
 
-    league = storm.play_through(stack, staff, [([mishap], 0.3) for mishap in order], SEED)
 
+def test_tournaments_played_through_every_kind_of_fault_lose_nothing_and_need_nobody(league):
     assert {record["game"] for record in storm.audit(league).values()} == {"pets", "wriggle", "kaeng"}
+
+
+def test_the_audit_notices_an_acknowledged_move_that_was_lost(league, monkeypatch):
+    lost = league.acknowledged[0]._replace(turn=10_000)
+    monkeypatch.setattr(league, "acknowledged", [*league.acknowledged, lost])
+
+    with pytest.raises(AssertionError, match="a move was lost"):
+        storm.audit(league)
+
+
+def test_the_audit_notices_a_match_that_was_rated_twice(league, stack):
+    stack.query("UPDATE ratings_rating SET matches = matches + 1 RETURNING id")
+    try:
+        with pytest.raises(AssertionError, match="rated twice"):
+            storm.audit(league)
+    finally:
+        stack.query("UPDATE ratings_rating SET matches = matches - 1 RETURNING id")
 
 
 @pytest.mark.parametrize("without_redis", [mishaps.redis_killed, mishaps.redis_frozen])
