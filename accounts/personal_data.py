@@ -3,13 +3,18 @@
 from typing import Any
 
 from allauth.account.models import EmailAddress
+from django.dispatch import receiver
 
 from accounts.availability.quiet_hours import Rest
-from accounts.lifecycle.export import section
 from accounts.models import User
+from accounts.signals import export_requested
 
 
-@section("account")
+@receiver(export_requested)
+def add_to_export(user: User, **_: Any) -> dict[str, Any]:
+    return {"account": account(user), "bots": bots(user)}
+
+
 def account(user: User) -> dict[str, Any]:
     return {
         "name": user.username,
@@ -26,7 +31,6 @@ def account(user: User) -> dict[str, Any]:
     }
 
 
-@section("bots")
 def bots(user: User) -> list[dict[str, Any]]:
     return [
         {"name": bot.username, "created_at": bot.date_joined, "closed_at": bot.closed_at, "tokens": _tokens(bot)}

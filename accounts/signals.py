@@ -10,3 +10,6 @@ accounts_banned = Signal()
 
 # user: User. Their vacation began or ended.
 vacation_changed = Signal()
+
+# user: User. A receiver returns {section name: its data}, which must hold no token, no key and nobody else's cards.
+export_requested = Signal()

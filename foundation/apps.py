@@ -6,4 +6,4 @@ class FoundationConfig(AppConfig):
     name = "foundation"
 
     def ready(self) -> None:
-        autodiscover_modules("tasks", "receivers", "panels")
+        autodiscover_modules("tasks", "receivers", "personal_data", "panels")

@@ -1,15 +1,20 @@
 from typing import Any
 
 from django.db.models import F, Q
+from django.dispatch import receiver
 
-from accounts.lifecycle.export import section
 from accounts.models import User
+from accounts.signals import export_requested
 from games.models import Archive, Origin, RefusedMove, Ruling, Seat
 from games.queries import match_state
 from games.referee import history
 
 
-@section("matches")
+@receiver(export_requested)
+def add_to_export(user: User, **_: Any) -> dict[str, Any]:
+    return {"matches": matches(user), "rulings_made": rulings_made(user), "refused_moves": refused_moves(user)}
+
+
 def matches(user: User) -> list[dict[str, Any]]:
     """The seats of the player and their bots. A match in play shows only what that seat has witnessed."""
     seats = Seat.objects.filter(Q(player=user) | Q(player__owner=user)).order_by("match__created_at", "pk")
@@ -27,12 +32,10 @@ def matches(user: User) -> list[dict[str, Any]]:
     return rows
 
 
-@section("rulings_made")
 def rulings_made(user: User) -> list[Any]:
     return list(Ruling.objects.filter(by=user).values("match_id", "ranks", "reason", "made_at"))
 
 
-@section("refused_moves")
 def refused_moves(user: User) -> list[Any]:
     """Without the actions: an owner may sit at their own bot's table."""
     refused = RefusedMove.objects.filter(Q(player=user) | Q(player__owner=user)).order_by("pk")

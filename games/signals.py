@@ -27,3 +27,6 @@ invited = Signal()
 
 # lost: timedelta, now: datetime. The site was down; clocks and limits of matches have been given the time back.
 outage_ended = Signal()
+
+# match_ids: list[str]. A receiver returns {match id: the name of its event}. Unlike the rest, it is sent by pages.
+event_names_requested = Signal()

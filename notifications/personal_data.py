@@ -3,13 +3,19 @@
 from typing import Any
 from urllib.parse import urlsplit
 
-from accounts.lifecycle.export import section
+from django.dispatch import receiver
+
 from accounts.models import User
+from accounts.signals import export_requested
 from notifications import preferences
 from notifications.models import QueuedNotice, Subscription
 
 
-@section("notices")
+@receiver(export_requested)
+def add_to_export(user: User, **_: Any) -> dict[str, Any]:
+    return {"notices": notices(user)}
+
+
 def notices(user: User) -> dict[str, Any]:
     """A subscription's endpoint and keys are secrets, so only its service is named."""
     browsers = Subscription.objects.filter(user=user).order_by("pk")

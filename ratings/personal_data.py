@@ -3,13 +3,18 @@
 from typing import Any
 
 from django.db.models import F, Q
+from django.dispatch import receiver
 
-from accounts.lifecycle.export import section
 from accounts.models import User
+from accounts.signals import export_requested
 from ratings.models import Change, Player, Rating
 
 
-@section("ratings")
+@receiver(export_requested)
+def add_to_export(user: User, **_: Any) -> dict[str, Any]:
+    return {"ratings": ratings(user)}
+
+
 def ratings(user: User) -> dict[str, Any]:
     current = Rating.objects.filter(Q(player__user=user) | Q(player__user__owner=user)).order_by("pk")
     changes = Change.objects.filter(player__user=user).order_by("pk")

@@ -1,7 +1,10 @@
 """What other apps' pages say about tournaments."""
 
+from typing import Any
+
 from django.conf import settings
 from django.db.models import Count
+from django.dispatch import receiver
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -12,8 +15,8 @@ from foundation.panels import panel
 from foundation.refusals import Refusal
 from games.boards import presenter_of
 from games.models import Match
-from games.pages.listings import EVENT_NAMERS
 from games.queries.schemas import MatchState
+from games.signals import event_names_requested
 from tournaments.actions import calendars, rulings
 from tournaments.models import Entry, Fixture, Status
 from tournaments.pages import listing, wording
@@ -21,7 +24,9 @@ from tournaments.pages import listing, wording
 ON_THE_HOME_PAGE, ON_A_PROFILE = 4, 10
 
 
-EVENT_NAMERS.append(listing.match_captions)
+@receiver(event_names_requested)
+def name_events(match_ids: list[str], **signal: Any) -> dict[str, str]:
+    return listing.match_captions(match_ids)
 
 
 @panel("home")

@@ -3,14 +3,19 @@
 from typing import Any
 
 from django.db.models import F, Q
+from django.dispatch import receiver
 
-from accounts.lifecycle.export import section
 from accounts.models import User
+from accounts.signals import export_requested
 from tournaments.models import Act, CalendarKey, Entry, Invitation, Tournament
 from tournaments.models.log import PRIVATE_KINDS
 
 
-@section("tournaments")
+@receiver(export_requested)
+def add_to_export(user: User, **_: Any) -> dict[str, Any]:
+    return {"tournaments": tournaments(user)}
+
+
 def tournaments(user: User) -> dict[str, Any]:
     entries = Entry.objects.filter(Q(player=user) | Q(player__owner=user), tournament__private=False)
     entry = ("tournament_id", "status", "entered_at", "checked_in_at", "team", "seed", "rating", "place")

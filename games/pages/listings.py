@@ -1,6 +1,6 @@
 """Matches as lines in a list: public facts and the viewer's own deadline, in the same few queries however many."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
@@ -13,11 +13,9 @@ from games.boards.presenter import Presenter
 from games.clocks import deadlines
 from games.models import Match, Seat, Status
 from games.queries.match_state import awaited_seats
+from games.signals import event_names_requested
 
 _URGENT = timedelta(hours=2)
-
-# An app above adds a function that, given match ids, names the event that each belongs to.
-EVENT_NAMERS: list[Callable[[list[str]], dict[str, str]]] = []
 
 
 @dataclass(frozen=True)
@@ -52,8 +50,18 @@ def listings_of(matches: Iterable[Match], viewer_id: int | None) -> list[Listing
     """For matches from one of this module's queries, which fetch the seats along."""
     listed = list(matches)
     hosted = [match.pk for match in listed if not match.friendly]
-    events = {match_id: name for namer in EVENT_NAMERS for match_id, name in namer(hosted).items()}
+    events = event_names(hosted)
     return [_listing(match, viewer_id, events.get(match.pk, "")) for match in listed]
+
+
+def event_names(match_ids: list[str]) -> dict[str, str]:
+    names: dict[str, str] = {}
+    for _receiver, found in event_names_requested.send(Match, match_ids=match_ids):
+        names.update(found)
+    return names
+
+
+EVENT_NAMERS = [event_names]
 
 
 def my_turns(player: User, now: datetime, limit: int) -> list[Listing]:
