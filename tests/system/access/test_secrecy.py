@@ -123,7 +123,10 @@ def said(club, role, path, method="GET"):
 def kind_of(path):
     address = urlsplit(path)
     route = resolve(address.path)
-    return route.route, route.url_name == "act" and route.kwargs["name"], frozenset(parse_qs(address.query))
+    parameters = frozenset(parse_qs(address.query))
+    if path.startswith("/admin/") and len(parameters) > 1:  # each filter is tried alone, and one mixture of them
+        parameters = "several"
+    return route.route, route.url_name == "act" and route.kwargs["name"], parameters
 
 
 def links_in(reply, path):
