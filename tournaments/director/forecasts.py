@@ -18,10 +18,12 @@ from tournaments.models import Forecast, Status, Tournament
 from tournaments.queries import snapshots
 from tournaments.queries.snapshots import Snapshot
 
-MOST_SEATINGS = 5_000  # entrants times rounds; beyond it a single play-out would hold up the house bots
+# Beyond either, a single play-out would hold up the house bots.
+MOST_ENTRANTS, MOST_WORK = 1_000, 40_000
 MOST_RUNS, FEWEST_RUNS, ENTRANT_RUNS = 500, 50, 20_000
 SLICE_SECONDS = 0.1
 BETWEEN_SLICES = timedelta(seconds=1)
+CLAIMED_FOR = timedelta(minutes=1)
 AFTER_A_CHANGE = timedelta(seconds=3)
 BETWEEN_FORECASTS = timedelta(seconds=30)
 
@@ -37,33 +39,44 @@ def work(now: datetime) -> bool:
     return due.work_through(Forecast.objects.all(), lambda pk: _add_slice(pk, now), now, limit=1)
 
 
-@transaction.atomic
 def _add_slice(tournament_id: str, now: datetime) -> None:
-    if not try_lock(f"forecast:{tournament_id}"):
+    """No transaction is open meanwhile. Moving the timer on claims the work, and brings it back if the worker dies."""
+    stored = Forecast.objects.filter(pk=tournament_id)
+    if not stored.filter(wake_at__lte=now).update(wake_at=now + CLAIMED_FOR):
         return
-    forecast = Forecast.objects.select_related("tournament").get(pk=tournament_id)
-    if forecast.wake_at is None or forecast.wake_at > now:
-        return
+    forecast = stored.select_related("tournament").get()
+    version = forecast.tournament.version
     snapshot = _worth_simulating(forecast.tournament)
     if snapshot is None:
-        Forecast.objects.filter(pk=tournament_id).update(wake_at=None, chances={}, tally={}, tally_runs=0)
-        return
-    if not forecast.tally_runs:
-        forecast.tally_version = forecast.tournament.version
-    wanted = max(FEWEST_RUNS, min(MOST_RUNS, ENTRANT_RUNS // len(snapshot.entries)))
-    _simulate(forecast, snapshot, wanted)
-    forecast.wake_at = now + BETWEEN_SLICES
-    if forecast.tally_runs >= wanted:
-        _publish(forecast, now)
-    forecast.save()
+        forecast.wake_at, forecast.chances, forecast.tally, forecast.tally_runs = None, {}, {}, 0
+        forecast.tally_version = version
+    else:
+        if not forecast.tally_runs:
+            forecast.tally_version = version
+        wanted = max(FEWEST_RUNS, min(MOST_RUNS, ENTRANT_RUNS // len(snapshot.entries)))
+        _simulate(forecast, snapshot, wanted)
+        forecast.wake_at = now + BETWEEN_SLICES
+        if forecast.tally_runs >= wanted:
+            _publish(forecast, now)
+    _save(forecast, now)
+
+
+@transaction.atomic
+def _save(forecast: Forecast, now: datetime) -> None:
+    # Under the tournament's lock, so that a change either shows here or finds the timer off and sets it.
+    if forecast.wake_at is None:
+        settled = try_lock(f"tournament:{forecast.pk}")
+        if not settled or not Tournament.objects.filter(pk=forecast.pk, version=forecast.tally_version).exists():
+            forecast.wake_at = now + BETWEEN_FORECASTS
+    if Forecast.objects.select_for_update().filter(pk=forecast.pk, wake_at=now + CLAIMED_FOR).exists():
+        forecast.save()
 
 
 def _worth_simulating(tournament: Tournament) -> Snapshot | None:
-    if tournament.status != Status.RUNNING or tournament.entries.exclude(seed=None).count() > MOST_SEATINGS // 5:
+    if tournament.status != Status.RUNNING or tournament.entries.exclude(seed=None).count() > MOST_ENTRANTS:
         return None
     snapshot = snapshots.load(tournament)
-    rounds = len(snapshot.rounds) + sum(formats.rounds_left(snapshot.event))
-    return snapshot if len(snapshot.event.entrants) * rounds <= MOST_SEATINGS else None
+    return snapshot if formats.play_out_work(snapshot.event) <= MOST_WORK else None
 
 
 def _simulate(forecast: Forecast, snapshot: Snapshot, wanted: int) -> None:
@@ -90,5 +103,4 @@ def _publish(forecast: Forecast, now: datetime) -> None:
     runs = forecast.tally_runs
     forecast.chances = {key: [wins / runs, cuts and cuts / runs] for key, (wins, cuts) in forecast.tally.items()}
     forecast.runs, forecast.made_at, forecast.tally, forecast.tally_runs = runs, now, {}, 0
-    version = Tournament.objects.values_list("version", flat=True).get(pk=forecast.pk)
-    forecast.wake_at = None if version == forecast.tally_version else now + BETWEEN_FORECASTS
+    forecast.wake_at = None

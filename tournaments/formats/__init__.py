@@ -24,7 +24,17 @@ which a first stage takes if it is a Swiss or a league with no cut. See docs/for
 
 from tournaments.formats.chaining import Knock, RoundStillOpen, bracket, knock_on, next_round
 from tournaments.formats.elimination import BracketTable
-from tournaments.formats.forecast import Chances, RoundOutline, StageOutline, chances, outline, play_out, rounds_left
+from tournaments.formats.forecast import (
+    Chances,
+    RoundOutline,
+    StageOutline,
+    chances,
+    most_rounds,
+    outline,
+    play_out,
+    play_out_work,
+    rounds_left,
+)
 from tournaments.formats.ranking import Standing, standings, table_result
 from tournaments.formats.scoring import RoundPoints
 from tournaments.formats.series import Finish, rotations
@@ -32,6 +42,7 @@ from tournaments.formats.settings import BadStages, read_stages
 from tournaments.formats.values import (
     DEFAULT_TIEBREAKS,
     FORMATS,
+    SCORING_VERSION,
     TIEBREAKS,
     Adjustment,
     Bye,
@@ -50,6 +61,7 @@ from tournaments.formats.values import (
 __all__ = [
     "DEFAULT_TIEBREAKS",
     "FORMATS",
+    "SCORING_VERSION",
     "TIEBREAKS",
     "Adjustment",
     "BadStages",
@@ -76,9 +88,11 @@ __all__ = [
     "bracket",
     "chances",
     "knock_on",
+    "most_rounds",
     "next_round",
     "outline",
     "play_out",
+    "play_out_work",
     "read_stages",
     "rotations",
     "rounds_left",

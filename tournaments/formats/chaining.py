@@ -35,6 +35,7 @@ def next_round(event: Event, *, quick: bool = False) -> Round | Over:
     """The round to play next. `quick` settles for a rougher Swiss pairing, for simulations."""
     if event.rounds and not event.rounds[-1].is_over:
         raise RoundStillOpen("The last round still has a table without a result.")
+    event = replace(event, is_finished=False)  # what would be played, were it reopened
     current, active = event.rounds[-1].stage if event.rounds else 0, event.active
     for stage in range(current, len(event.stages)):
         field, played = field_of(event, stage), len(event.rounds_of(stage))
@@ -67,7 +68,7 @@ def _ran_its_course(event: Event, stage: int) -> bool:
         return elimination.was_decided(event, stage, field_of(event, stage))
     if len(event.active.intersection(field_of(event, stage))) >= event.min_seats:
         return True
-    largest = max(map(len, league.first_groups(settings, rounds[0].field, event.min_seats)))
+    largest = max(league.group_sizes(settings, len(rounds[0].field), event.min_seats))
     return len(rounds) >= league.length(settings, largest)
 
 

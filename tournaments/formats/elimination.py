@@ -38,6 +38,7 @@ class Walk:
         self.gone = _gone(event, stage)
         self.last_seen = {player: slot for slot in self.nodes for player in self.seated.get(slot, ())}
         self.step = max((self.nodes[slot].step for slot in self.seated if slot in self.nodes), default=0)
+        self.is_closed = event.is_finished or (bool(event.rounds_of(stage + 1)) and event.scoring_version > 1)
         self.due: dict[str, list[Player | None]] = {}
         self.order: dict[str, list[Player]] = {}
         for node in self.nodes.values():
@@ -51,12 +52,13 @@ class Walk:
             elif table.is_over:
                 self.order[node.slot] = self._as_kept(node, [one.player for one in finishes(table, self.seeds)])
             return
-        if node.slot.startswith("reset") and not self._needs_reset(node):
+        if node.slot.startswith("reset") and (self.is_closed or not self._needs_reset(node)):
             return
         self.due[node.slot] = [self._from(source) for source in node.sources]
         self.last_seen.update((player, node.slot) for player in self.due[node.slot] if player is not None)
         known = all(source.slot is None or source.slot in self.order for source in node.sources)
-        if known and (len(self.ready(node)) <= node.advance or node.step < self.step):
+        too_late_to_play = self.is_closed or node.step < self.step
+        if known and (len(self.ready(node)) <= node.advance or too_late_to_play):
             self.order[node.slot] = self.ready(node)
 
     def _from(self, source: Source) -> Player | None:
@@ -128,8 +130,10 @@ def draw(event: Event, stage: int, field: Sequence[Player]) -> Draw | None:
 
 
 def was_decided(event: Event, stage: int, field: Sequence[Player]) -> bool:
-    """Whether the final was played, rather than left to the last player standing."""
-    return any(slot.startswith("final") for slot in Walk(event, stage, field).tables)
+    """Whether the bracket got as far as its final, and somebody won that, if only by walkover."""
+    walk = Walk(event, stage, field)
+    final = next(node for node in walk.nodes.values() if node.slot.startswith("final"))
+    return final.slot in walk.tables or (walk.step == final.step - 1 and bool(walk.order.get(final.slot)))
 
 
 def progress(event: Event, stage: int, field: Sequence[Player]) -> dict[Player, tuple[int, int]]:

@@ -7,14 +7,15 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tournaments.formats import league
+from tournaments.formats import bracket_counts, league
 from tournaments.formats.chaining import next_round
 from tournaments.formats.ranking import standings
 from tournaments.formats.schedules import repeats
 from tournaments.formats.seats import fewest_shared_pairs, table_sizes
 from tournaments.formats.series import rotations
-from tournaments.formats.shapes import plan
 from tournaments.formats.values import Event, Match, Pairing, Player, Round, Stage
+
+MOST_PLANNED = 2_000  # seats; for a larger league, the outline gives a lower bound instead of making the schedule
 
 # Given one match's players in seat order, their ranks.
 Play = Callable[[tuple[Player, ...]], Sequence[int]]
@@ -29,7 +30,7 @@ class RoundOutline(Struct, frozen=True):
 class StageOutline(Struct, frozen=True):
     players: int
     rounds: tuple[RoundOutline, ...]
-    repeats: int = 0  # meetings of pairs who have met before: a league's own count, or the fewest that a Swiss allows
+    repeats: int = 0  # meetings of pairs who have met before: a small league's own count, or else the fewest possible
 
 
 class Chances(Struct, frozen=True):
@@ -59,36 +60,37 @@ def rounds_left(event: Event) -> list[int]:
     current = event.rounds[-1].stage if event.rounds else 0
     for index, stage in enumerate(event.stages):
         rounds, players = event.rounds_of(index), min(players, stage.cut or players)
-        most = _most_rounds(stage, len(rounds[0].field) if rounds else players, event.min_seats, bool(rounds))
+        most = most_rounds(stage, len(rounds[0].field) if rounds else players, event.min_seats, bool(rounds))
         left.append(max(0, most - len(rounds)) if index >= current else 0)
     return left
 
 
 @lru_cache(maxsize=1024)
-def _most_rounds(stage: Stage, players: int, min_seats: int, begun: bool) -> int:
+def most_rounds(stage: Stage, players: int, min_seats: int, begun: bool = False) -> int:
     """Until a stage begins its field may shrink, and a slightly smaller one, at smaller tables, can take longer."""
-    if players < min_seats or stage.rounds:
-        return (stage.rounds or 0) * (players >= min_seats)
+    if players < min_seats:
+        return 0
+    if stage.rounds:
+        return stage.rounds
     if stage.format == "league":
-        largest = max(map(len, league.first_groups(stage, range(players), min_seats)))
+        largest = max(league.group_sizes(stage, players, min_seats))
         return max(league.length(stage, count) for count in range(max(2, largest - 64), largest + 1))
     fewest = players if begun or stage.table_size == 2 else max(2, players - 2 * stage.table_size)
-    shape = Stage(stage.format, stage.table_size, advance=stage.advance, reset=stage.reset)
-    return max(_bracket_length(shape, count) for count in range(fewest, players + 1))
+    return max(_bracket_length(stage, count) for count in range(fewest, players + 1))
 
 
-@lru_cache(maxsize=4096)
-def _bracket_length(shape: Stage, players: int) -> int:
-    """Kept apart from the plans, which are large: each new entrant asks again about nearly the same head counts."""
-    return plan(shape, players)[-1].step
+def _bracket_length(stage: Stage, players: int) -> int:
+    rounds = bracket_counts.rounds_of(stage, players)
+    return len(rounds) + bracket_counts.may_reset(stage, rounds[-1])
 
 
 def _bracket_outline(stage: Stage, players: int) -> StageOutline:
-    nodes, rounds = plan(stage, players), []
-    for step in range(1, nodes[-1].step + 1):
-        now = [node for node in nodes if node.step == step]
-        sizes = tuple(len(node.sources) for node in now if len(node.sources) > 1)
-        rounds.append(RoundOutline(sizes, len(now) - len(sizes), now[0].slot.startswith("reset")))
+    counted, rounds = bracket_counts.rounds_of(stage, players), []
+    for tables in counted:
+        byes = tables.pop(1, 0)
+        rounds.append(RoundOutline(tuple(tables.elements()), byes))
+    if bracket_counts.may_reset(stage, counted[-1]):
+        rounds.append(RoundOutline((2,), 0, if_needed=True))
     return StageOutline(players, tuple(rounds))
 
 
@@ -99,16 +101,28 @@ def _swiss_outline(stage: Stage, players: int, min_seats: int) -> StageOutline:
 
 
 def _league_outline(stage: Stage, players: int, min_seats: int) -> StageOutline:
-    groups = []
-    for members in map(len, league.first_groups(stage, range(players), min_seats)):
-        group, known = _swiss_outline(stage, members, min_seats), league.planned(stage, members, min_seats)
-        groups.append(replace(group, repeats=repeats(known)) if known else group)
-    rounds = []
-    for at in range(max(len(group.rounds) for group in groups)):
-        playing = [group.rounds[at] for group in groups if at < len(group.rounds)]
-        sizes = tuple(size for played in playing for size in played.sizes)
-        rounds.append(RoundOutline(sizes, sum(played.byes for played in playing)))
-    return StageOutline(players, tuple(rounds), sum(group.repeats for group in groups))
+    """Rounds that are alike share one outline, so a long league costs no more than a short one."""
+    counts = league.group_sizes(stage, players, min_seats)
+    groups = {members: _group_outline(stage, members, min_seats) for members in counts}
+    rounds: list[RoundOutline] = []
+    for length in sorted({len(group.rounds) for group in groups.values()}):
+        sizes: tuple[int, ...] = ()
+        byes = 0
+        for members, group in groups.items():
+            if len(group.rounds) >= length:
+                sizes += group.rounds[0].sizes * counts[members]
+                byes += group.rounds[0].byes * counts[members]
+        rounds += [RoundOutline(sizes, byes)] * (length - len(rounds))
+    repeated = sum(group.repeats * counts[members] for members, group in groups.items())
+    return StageOutline(players, tuple(rounds), repeated)
+
+
+def _group_outline(stage: Stage, members: int, min_seats: int) -> StageOutline:
+    group = _swiss_outline(stage, members, min_seats)
+    if stage.table_size == 2 or members * len(group.rounds) > MOST_PLANNED:
+        return group  # a round robin repeats no more than it must
+    known = league.planned(stage, members, min_seats)
+    return replace(group, repeats=repeats(known)) if known else group
 
 
 def fewest_repeats(players: int, sizes: Sequence[int], rounds: int) -> int:
@@ -124,6 +138,19 @@ def play_out(event: Event, play: Play) -> Event:
     while isinstance(drawn := next_round(event, quick=True), Round):
         event = replace(event, rounds=(*event.rounds, _finish(event, drawn, play)))
     return event
+
+
+def play_out_work(event: Event) -> int:
+    """About how many seats a play-out looks at: each round that it draws goes over every match played before."""
+    seats, work, players = 0, 0, len(event.entrants)
+    for index, (stage, left) in enumerate(zip(event.stages, rounds_left(event), strict=True)):
+        players = min(players, stage.cut or players)
+        played = len(event.rounds_of(index))
+        # A bracket's rounds shrink, but each walks the whole bracket.
+        rounds = min(played + left, 2 * stage.table_size) if stage.is_bracket else played + left
+        seats += players * rounds * stage.matches_per_table
+        work += seats * left
+    return work + seats
 
 
 def _finish(event: Event, played: Round, play: Play) -> Round:

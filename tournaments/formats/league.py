@@ -1,6 +1,6 @@
 """League rounds: each group follows its schedule, and is reseated only where people or history have left it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 from random import Random
@@ -13,8 +13,15 @@ from tournaments.formats.values import Bye, Draw, Event, Pairing, Player, Reason
 Seated = list[list[Player]]
 
 
-def first_groups(settings: Stage, field: Sequence[Player], min_seats: int = 2) -> Seated:
-    return snake(field, max(1, min(settings.groups, len(field) // min_seats)))
+def group_sizes(settings: Stage, players: int, min_seats: int = 2) -> Counter[int]:
+    """How many groups have each size at the start."""
+    groups = _group_count(settings, players, min_seats)
+    size, larger = divmod(players, groups)
+    return +Counter({size + 1: larger, size: groups - larger})
+
+
+def _group_count(settings: Stage, players: int, min_seats: int) -> int:
+    return max(1, min(settings.groups, players // min_seats))
 
 
 def length(settings: Stage, members: int) -> int:
@@ -36,7 +43,7 @@ def groups_of(event: Event, stage: int, field: Sequence[Player]) -> Seated:
     for played in reversed(event.rounds_of(stage)):
         group_of.update((p, group) for group, seated in _by_group(played).items() for table in seated for p in table)
     if not group_of:
-        groups = first_groups(event.stages[stage], field, event.min_seats)
+        groups = snake(field, _group_count(event.stages[stage], len(field), event.min_seats))
         keep_apart(groups, Clashes(event.entrants))
         return groups
     groups = [[] for _ in range(max(group_of.values()))]
@@ -62,7 +69,11 @@ def draw(event: Event, stage: int, field: Sequence[Player], random: Random) -> D
         drawn.tables.extend(seated)
         if seated:
             resting = league.active.intersection(members).difference(*(table.players for table in seated))
-            drawn.byes.extend(Bye(player, str(Slot("group", group, 0))) for player in members if player in resting)
+            unpaid = league.scheduled_rests(group, members)
+            for player in members:
+                if player in resting:
+                    side = "rest" if player in unpaid else "group"
+                    drawn.byes.append(Bye(player, str(Slot(side, group, 0))))
     return drawn if drawn.tables else None
 
 
@@ -72,9 +83,24 @@ class _League:
         self.active, self.random = event.active, random
         self.clashes, self.seats = Clashes(event.entrants, self.rounds), SeatHistory(event.rounds)
         self.opening = _by_group(self.rounds[0]) if self.rounds else {}
+        self.evens_out_groups = event.evens_out_groups and self.settings.groups > 1
+
+    def scheduled_rests(self, group: int, members: list[Player]) -> set[Player]:
+        """Who sits out for no point. That is fair only in a group whose members all sit out equally often."""
+        starters = self._starters(group, members)
+        if not self.evens_out_groups or length(self.settings, len(starters)) % len(starters):
+            return set()
+        plan = planned(self.settings, len(starters), self.min_seats)
+        if not plan:
+            return set()
+        lineup = self._lineup(plan, starters)
+        return set(lineup) - {lineup[at] for table in plan[len(self.rounds)] for at in table}
+
+    def _starters(self, group: int, members: list[Player]) -> list[Player]:
+        return [player for table in self.opening.get(group, ()) for player in table] or members
 
     def seat(self, group: int, members: list[Player]) -> list[Pairing]:
-        starters = [player for table in self.opening.get(group, ()) for player in table] or members
+        starters = self._starters(group, members)
         here = [player for player in members if player in self.active]
         if len(self.rounds) >= length(self.settings, len(starters)) or len(here) < self.min_seats:
             return []
@@ -114,7 +140,7 @@ class _League:
 
     def _reseat(self, here: list[Player], left: Seated, starters: int) -> Seated:
         sizes = table_sizes(len(here), self.settings.table_size, self.min_seats)
-        resting = set(swiss.choose_byes(here, len(here) - sum(sizes), self.rounds))
+        resting = set(swiss.choose_byes(here, sizes, self.rounds, self.clashes))
         points = {player: 0.0 for player in here if player not in resting}
         if self.settings.table_size > 2:
             return local_search.improve(_refill(left, list(points), sizes), self.clashes, points, self.random)

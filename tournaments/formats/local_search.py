@@ -171,6 +171,25 @@ def spread_claims(
     return seating.tables
 
 
+def gather_leaders(
+    tables: Sequence[Sequence[Player]], clashes: Clashes, points: Mapping[Player, float]
+) -> list[list[Player]]:
+    """Where it costs nothing, seat those on the most points at one table."""
+    seating = Seating(tables, clashes, points)
+    most = max(points[player] for player in seating.at)
+    leaders = [player for player in seating.at if points[player] == most]
+    top_table = seating.tables[seating.at[leaders[0]]]
+    if len(leaders) > len(top_table):
+        return seating.tables
+    for leader in leaders:
+        for other in top_table:
+            if leader in top_table or other in leaders:
+                continue
+            if seating.spread_change(leader, other) < 1e-9 and seating.clash_change(leader, other) <= 0:
+                seating.swap(leader, other)
+    return seating.tables
+
+
 def fill_from_top(order: Sequence[Player], sizes: Sequence[int], clashes: Clashes) -> list[list[Player]]:
     """Give each table in turn the best-placed players who clash least with those already at it."""
     waiting, tables = list(order), []

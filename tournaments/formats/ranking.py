@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tournaments.formats import elimination, league
-from tournaments.formats.scoring import RoundPoints, Sheets, measure, score_sheets
+from tournaments.formats import elimination, group_cut, league
+from tournaments.formats.scoring import RoundPoints, Sheets, measure, points_per_round, score_sheets
 from tournaments.formats.series import POINT, Finish, finishes
 from tournaments.formats.values import Event, Pairing, Player
 
@@ -14,9 +14,9 @@ from tournaments.formats.values import Event, Pairing, Player
 class Standing(Struct, frozen=True):
     """One row. `points` is the sum of `lines` and `adjustment`.
 
-    `split` names what puts this row ahead of the next: `points`, a tie-break, `group_rank`, `bracket` (went further),
-    `table_place` (went out in the same round, better placed), `stage` (reached a later one) or `disqualified` (the next
-    row is). It is None if the two share the place, and in the last row.
+    `split` names what puts this row ahead of the next: `points`, a tie-break, `group_rank`, `points_per_round`,
+    `bracket` (went further), `table_place` (went out in the same round, better placed), `stage` (reached a later one)
+    or `disqualified` (the next row is). It is None if the two share the place, and in the last row.
     """
 
     player: Player
@@ -30,6 +30,7 @@ class Standing(Struct, frozen=True):
     lines: tuple[RoundPoints, ...] = ()
     group: int | None = None  # from 1, in a league of several groups
     group_rank: int | None = None
+    points_per_round: float | None = None  # orders those who have the same place in different groups
 
 
 # What a row is sorted by, lowest first, each value with its name.
@@ -41,12 +42,28 @@ def field_of(event: Event, stage: int) -> list[Player]:
     """Who belongs to a stage, in its seed order. For one that has not begun: who would, as things stand."""
     rounds, settings, active = event.rounds_of(stage), event.stages[stage], event.active
     if not rounds:
-        order = [row.player for row in standings(event, stage - 1)] if stage else [one.id for one in event.entrants]
-        return [player for player in order if player in active][: settings.cut]
+        return _qualifiers(event, stage)
     field = dict.fromkeys(player for played in rounds for player in (*played.field, *played.present))
     if stage == 0 and not settings.is_bracket and not settings.cut and event.rounds[-1].stage == 0:
         field.update(dict.fromkeys(one.id for one in event.entrants if one.id in active))
     return list(field)
+
+
+def _qualifiers(event: Event, stage: int) -> list[Player]:
+    """Who would make a stage's cut as things stand, in its seed order."""
+    settings, active = event.stages[stage], event.active
+    if stage == 0:
+        return [one.id for one in event.entrants if one.id in active][: settings.cut]
+    rows = [row for row in standings(event, stage - 1) if row.player in active]
+    if event.stages[stage - 1].groups == 1 or not event.evens_out_groups:
+        return [row.player for row in rows][: settings.cut]
+    # Places within a group are counted again, because some are shared and some players have left.
+    rows.sort(key=lambda row: (-(row.points_per_round or 0), _points_key(row), row.seed))
+    groups: dict[int | None, list[Standing]] = {}
+    for row in sorted(rows, key=lambda row: (row.group_rank or 0, row.seed)):
+        groups.setdefault(row.group, []).append(row)
+    members = [[row.player for row in group] for group in groups.values()]
+    return group_cut.seeds(settings, members, [row.player for row in rows])
 
 
 def standings(event: Event, stage: int | None = None) -> list[Standing]:
@@ -67,8 +84,7 @@ def _stage_rows(event: Event, stage: int) -> Unranked:
         return rows, {player: (("bracket", -far), ("table_place", place)) for player, (far, place) in reached}
     if settings.groups == 1:
         return _points_rows(field, stage, sheets, settings.tiebreaks)
-    groups = league.groups_of(event, stage, field)
-    return _across_groups([_ranked(*_points_rows(members, stage, sheets, settings.tiebreaks)) for members in groups])
+    return _across_groups(event, stage, league.groups_of(event, stage, field), sheets)
 
 
 def table_result(event: Event, stage: int, table: Pairing) -> list[Finish]:
@@ -92,14 +108,16 @@ def _points_rows(players: Sequence[Player], stage: int, sheets: Sheets, names: S
     return rows, {row.player: _points_key(row) for row in rows}
 
 
-def _across_groups(tables: list[list[Standing]]) -> Unranked:
-    """Every group's winner comes before any runner-up, so that a cut takes evenly from the groups."""
+def _across_groups(event: Event, stage: int, groups: list[list[Player]], sheets: Sheets) -> Unranked:
+    """Every group's winner comes before any runner-up, and so on."""
     rows = []
     keys: dict[Player, Key] = {}
-    for group, table in enumerate(tables, 1):
-        for row in table:
-            rows.append(replace(row, group=group, group_rank=row.rank))
-            keys[row.player] = (("group_rank", row.rank), *_points_key(row))
+    for group, members in enumerate(groups, 1):
+        averages = points_per_round(members, sheets) if event.evens_out_groups else {}
+        for row in _ranked(*_points_rows(members, stage, sheets, event.stages[stage].tiebreaks)):
+            average = averages.get(row.player)
+            rows.append(replace(row, group=group, group_rank=row.rank, points_per_round=average))
+            keys[row.player] = (("group_rank", row.rank), ("points_per_round", -(average or 0)), *_points_key(row))
     return rows, keys
 
 

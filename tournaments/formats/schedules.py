@@ -9,7 +9,7 @@ from tournaments.formats import golfer
 from tournaments.formats.designs import Tables, repeat_free, round_robin
 from tournaments.formats.local_search import fill_from_top
 from tournaments.formats.seat_shares import share_seats
-from tournaments.formats.seats import Clashes, table_sizes
+from tournaments.formats.seats import Clashes, table_counts, table_sizes
 
 Schedule = tuple[tuple[tuple[int, ...], ...], ...]
 
@@ -28,7 +28,7 @@ def schedule(players: int, table_size: int, rounds: int, matches_per_table: int 
 
 def full_length(players: int, table_size: int) -> int:
     """As many rounds as there are pairs to fill: with two seats, a round robin."""
-    per_round = sum(size * (size - 1) for size in table_sizes(players, table_size))
+    per_round = sum(count * size * (size - 1) for size, count in table_counts(players, table_size).items())
     return players * (players - 1) // per_round if per_round else 0
 
 

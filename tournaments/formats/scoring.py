@@ -53,8 +53,8 @@ def _score_round(sheets: Sheets, played: Round, settings: Stage) -> None:
     for table in played.tables:
         _score_table(sheets, played.number, table)
     for bye in played.byes:
-        sheets[bye.player].points += POINT
-        sheets[bye.player].lines.append(RoundPoints(played.number, "bye", 1, bye.slot))
+        sheets[bye.player].points += bye.points * POINT
+        sheets[bye.player].lines.append(RoundPoints(played.number, "bye", bye.points, bye.slot))
     if not settings.is_bracket:
         # A league's smaller groups finish early, and those who wait for the others are not absent.
         waiting = set(played.field).difference(played.absent) if settings.format == "league" else set()
@@ -81,6 +81,23 @@ def _score_table(sheets: Sheets, number: int, table: Pairing) -> None:
         sheet.match_points += earned[player]
         sheet.score += sums[player][3]
         sheet.lines.append(RoundPoints(number, "played", share / POINT, table.slot, rank, others, beat, tied))
+
+
+def points_per_round(group: Sequence[Player], sheets: Sheets) -> dict[Player, float]:
+    """For comparing groups of different sizes. It leaves out byes, open tables and rounds after the group's last."""
+    group_rounds = set()
+    for player in group:
+        group_rounds.update(line.round for line in sheets[player].lines if line.kind != "absent")
+    averages = {}
+    for player in group:
+        points, rounds = sheets[player].points, 0
+        for line in sheets[player].lines:
+            if line.kind == "bye":
+                points -= round(line.points * POINT)
+            elif line.kind != "open" and line.round in group_rounds:
+                rounds += 1
+        averages[player] = points / (max(1, rounds) * POINT)
+    return averages
 
 
 def _played(sheet: ScoreSheet) -> list[RoundPoints]:

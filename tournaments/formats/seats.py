@@ -14,12 +14,18 @@ Item = TypeVar("Item")
 APART = 10**9
 
 
-def table_sizes(players: int, most: int, least: int = 2) -> list[int]:
-    """As few tables as fit, largest first, differing by at most one. Whoever is left over has a bye."""
+def table_counts(players: int, most: int, least: int = 2) -> Counter[int]:
+    """How many tables of each size: as few as fit, differing by at most one. Whoever is left over has a bye."""
     tables = -(-players // most)
-    if tables * least > players:
-        return [most] * (players // most)
-    return [players // tables + (table < players % tables) for table in range(tables)]
+    if not tables or tables * least > players:
+        return +Counter({most: players // most})
+    size, larger = divmod(players, tables)
+    return +Counter({size + 1: larger, size: tables - larger})
+
+
+def table_sizes(players: int, most: int, least: int = 2) -> list[int]:
+    """The same as a list, largest first."""
+    return list(table_counts(players, most, least).elements())
 
 
 def fewest_shared_pairs(sizes: Sequence[int], byes: int = 0) -> int:

@@ -15,9 +15,9 @@ def draw(event: Event, stage: int, points: Mapping[Player, float], random: Rando
     """Seat the players of `points`, which is in the order of the standings."""
     settings, rounds = event.stages[stage], event.rounds_of(stage)
     sizes = table_sizes(len(points), settings.table_size, event.min_seats)
-    resting = choose_byes(list(points), len(points) - sum(sizes), rounds)
-    order = [player for player in points if player not in resting]
     clashes, seats = Clashes(event.entrants, rounds), SeatHistory(event.rounds)
+    resting = choose_byes(list(points), sizes, rounds, None if quick else clashes)
+    order = [player for player in points if player not in resting]
     seeded = not rounds and len(set(points.values())) == 1
     if seeded:
         seating = _by_seed(order, len(sizes), clashes, points, seats, random)
@@ -42,11 +42,18 @@ def _top_table_first(seating: list[list[Player]], points: Mapping[Player, float]
     return sorted(ordered, key=lambda table: (-round(fmean(points[player] for player in table), 9), place[table[0]]))
 
 
-def choose_byes(order: Sequence[Player], count: int, rounds: Sequence[Round]) -> list[Player]:
-    """The lowest-placed of those who have had the fewest."""
+def choose_byes(
+    order: Sequence[Player], sizes: Sequence[int], rounds: Sequence[Round], clashes: Clashes | None
+) -> list[Player]:
+    """The lowest-placed of those who have had the fewest, unless another of them would spare the rest a clash."""
     had = Counter(bye.player for played in rounds for bye in played.byes)
     lowest_first = order[::-1]
-    return sorted(lowest_first, key=had.__getitem__)[:count]
+    by_claim = sorted(lowest_first, key=had.__getitem__)
+    count = len(order) - sum(sizes)
+    if clashes is None or count != 1 or max(sizes) > 2 or len(order) > pairs.WHOLE_FIELD:
+        return by_claim[:count]
+    candidates = [player for player in by_claim if had[player] == had[by_claim[0]]]
+    return [pairs.best_to_leave_out(order, candidates, clashes)]
 
 
 def seat(
@@ -59,7 +66,9 @@ def seat(
 ) -> list[list[Player]]:
     if max(sizes) > 2:
         found = local_search.improve(local_search.fill_from_top(order, sizes, clashes), clashes, points, random)
-        return local_search.spread_claims(found, clashes, points, {player: seats.taken[player, 0] for player in order})
+        firsts = {player: seats.taken[player, 0] for player in order}
+        found = local_search.spread_claims(found, clashes, points, firsts)
+        return local_search.gather_leaders(found, clashes, points)
     matched = pairs.match(order, clashes, points, seats.owed)
     if len(order) > pairs.WHOLE_FIELD and any(map(clashes.within, matched)):
         return local_search.improve(matched, clashes, points, random)

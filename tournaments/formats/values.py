@@ -11,6 +11,8 @@ Status = Literal["active", "withdrawn", "disqualified"]
 FORMATS: tuple[Format, ...] = ("swiss", "league", "knockout", "double_elimination")
 TIEBREAKS = ("opponents", "head_to_head", "wins", "beaten", "match_points", "score", "seed")
 DEFAULT_TIEBREAKS = ("opponents", "head_to_head", "wins")
+# An event keeps the version that it started with, so an upgrade never changes its places. See docs/formats.md.
+SCORING_VERSION = 2
 
 
 class Stage(Struct, frozen=True):
@@ -62,7 +64,8 @@ class Match(Struct, frozen=True):
 class Slot(NamedTuple):
     """Where a table stands in its stage. Stored as text, such as `lower-2-1`."""
 
-    side: str  # swiss, group, main (a knockout before its final), upper, lower, final or reset
+    # swiss, group, rest (a bye worth nothing), main (a knockout before its final), upper, lower, final or reset
+    side: str
     level: int  # the round within that side of a bracket, a league's group, or 1
     number: int  # from the top of the drawing
 
@@ -110,6 +113,10 @@ class Bye(Struct, frozen=True):
     player: Player
     slot: str
 
+    @property
+    def points(self) -> int:
+        return 0 if self.slot.startswith("rest-") else 1
+
 
 class Round(Struct, frozen=True):
     """Store `field` and `absent` as given. To swap or substitute, change the players of tables and byes, not slots."""
@@ -147,6 +154,13 @@ class Event(Struct, frozen=True):
     adjustments: tuple[Adjustment, ...] = ()
     seed: int | str = 0
     min_seats: int = 2
+    scoring_version: int = SCORING_VERSION
+    is_finished: bool = False  # so a table that a corrected result calls for will never be played
+
+    @property
+    def evens_out_groups(self) -> bool:
+        """Version 1 compared groups by total points, and cut straight down the standings."""
+        return self.scoring_version >= 2
 
     @property
     def active(self) -> set[Player]:

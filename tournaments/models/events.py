@@ -11,7 +11,7 @@ from accounts.models import User
 from foundation.ids import LENGTH, new_id
 from foundation.jobs.due import Timed
 from games.clocks import deadlines
-from tournaments.formats import Stage
+from tournaments.formats import SCORING_VERSION, Stage
 from tournaments.models.recurrences import Recurrence
 from tournaments.models.settings import Section, setting
 
@@ -76,6 +76,7 @@ class Tournament(Timed):
     game = models.CharField(_("game"), max_length=20)
     options = models.JSONField(default=dict, blank=True)
     stages = models.JSONField()
+    scoring_version = models.PositiveSmallIntegerField(default=SCORING_VERSION, editable=False)
     per_turn = models.PositiveIntegerField(_("seconds a turn"), default=deadlines.DEFAULT_TURN)
     rated = setting(
         models.BooleanField(_("rated"), default=True),

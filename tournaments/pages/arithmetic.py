@@ -89,6 +89,8 @@ def _stage(
 
 
 def _step(line: formats.RoundPoints, names: Mapping[int, Who]) -> Step:
+    if line.kind == "bye" and not line.points:
+        return Step(line, str(wording.SCHEDULED_REST), "", wording.figure(0))
     if line.kind != "played":
         points = "" if line.kind == "open" else wording.figure(line.points)
         return Step(line, str(wording.UNPLAYED_ROUNDS[line.kind]), "", points)
@@ -113,6 +115,9 @@ def _split(ahead: formats.Standing, behind: formats.Standing, names: Mapping[int
         return say(_("%(ahead)s and %(behind)s are level on everything, and share the place."), **pair)
     if ahead.split in wording.SPLIT_SENTENCES:
         return say(str(wording.SPLIT_SENTENCES[ahead.split]), **pair)
+    if ahead.split == "points_per_round":
+        words = _("%(ahead)s is ahead of %(behind)s on points per round, %(one)s to %(other)s.")
+        return say(words, **pair, **_told_apart(ahead.points_per_round or 0, behind.points_per_round or 0))
     if ahead.split == "points":
         words = _("%(ahead)s is ahead of %(behind)s on points, %(one)s to %(other)s.")
         return say(words, **pair, **_told_apart(ahead.points, behind.points))

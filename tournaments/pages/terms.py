@@ -26,6 +26,7 @@ class StageTerms:
     time: str
     tiebreaks: list[tuple[str, str]]  # each name with its meaning, in the order applied
     is_bracket: bool
+    group_rules: list[str]
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ def stage_terms(tournament: Tournament) -> list[StageTerms]:
             _round_time(stage),
             [(str(wording.TIEBREAK_NAMES[name]), str(wording.TIEBREAK_MEANINGS[name])) for name in stage.tiebreaks],
             stage.is_bracket,
+            wording.group_rules(stages, index, tournament.scoring_version),
         )
         for index, stage in enumerate(stages)
     ]

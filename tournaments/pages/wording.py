@@ -36,6 +36,7 @@ TIEBREAK_MEANINGS = {
 SPLIT_NAMES = TIEBREAK_NAMES | {
     "points": gettext_lazy("Points"),
     "group_rank": gettext_lazy("Place in group"),
+    "points_per_round": gettext_lazy("Points per round"),
     "bracket": gettext_lazy("Went further"),
     "table_place": gettext_lazy("Place at last table"),
     "stage": gettext_lazy("Later stage"),
@@ -68,13 +69,14 @@ SEATING_REASONS = {
     "not_kept_apart": gettext_lazy("These could not be kept apart: %(players)s."),
     "swapped": gettext_lazy("The organiser swapped a seat here."),
 }
-# Line.kind, other than `played`.
+# RoundPoints.kind, other than `played`.
 UNPLAYED_ROUNDS = {
-    "bye": gettext_lazy("A bye, which counts as a win."),
+    "bye": gettext_lazy("A bye. It is worth 1 point, but is not a win in the tie-breaks."),
     "absent": gettext_lazy("Missed this round."),
     "void": gettext_lazy("The table is void."),
     "open": gettext_lazy("Still playing."),
 }
+SCHEDULED_REST = gettext_lazy("A bye that everyone in the group has in turn. It is worth no point.")
 
 
 def figure(number: float, decimals: int = 2) -> str:
@@ -141,6 +143,26 @@ def stage_in_words(stage: Stage) -> str:
         words = _("Each table plays %(count)s matches at once, with the seats rotated.")
         sentences.append(words % {"count": stage.matches_per_table})
     return " ".join(filter(None, sentences))
+
+
+def group_rules(stages: tuple[Stage, ...], stage: int, scoring_version: int) -> list[str]:
+    """How a league's groups are ranked against each other. Empty for any other stage."""
+    if stages[stage].groups == 1:
+        return []
+    rules = [_("Each group is ranked by itself. Every group's winner comes before any runner-up, and so on.")]
+    if scoring_version == 1:
+        return [*rules, _("Those with the same place in their groups are ordered by points, then by the tie-breaks.")]
+    rules.append(
+        _(
+            "Those with the same place in their groups are ordered by points per round, leaving out byes, "
+            "then by points and the tie-breaks."
+        )
+    )
+    if stages[stage].table_size == 2:
+        rules.append(_("A bye that everyone in a group has in turn is worth no point."))
+    if stage + 1 < len(stages) and stages[stage + 1].cut:
+        rules.append(_("The cut takes the best of each group, then the second of each, until it is full."))
+    return rules
 
 
 def _cut_in_words(stage: Stage) -> str:

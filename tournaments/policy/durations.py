@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
-from functools import lru_cache
 
 from tournaments import formats
 
@@ -17,9 +16,9 @@ def time_for(stages: Sequence[formats.Stage], rounds: Sequence[int]) -> timedelt
     return timedelta(seconds=min(LONGEST, sum(limit * count for limit, count in zip(limits, rounds, strict=True))))
 
 
-@lru_cache(maxsize=64)
 def longest_run(stages: tuple[formats.Stage, ...], players: int, min_seats: int) -> timedelta | None:
-    if not all(stage.round_limit for stage in stages):
-        return None
-    event = formats.Event(stages, tuple(map(formats.Entrant, range(players))), min_seats=min_seats)
-    return time_for(stages, formats.rounds_left(event))
+    rounds = []
+    for stage in stages:
+        players = min(players, stage.cut or players)
+        rounds.append(formats.most_rounds(stage, players, min_seats))
+    return time_for(stages, rounds)

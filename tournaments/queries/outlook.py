@@ -2,6 +2,7 @@
 
 from collections import Counter
 from datetime import datetime, timedelta
+from itertools import groupby
 from math import ceil
 from typing import Any, Literal
 
@@ -76,13 +77,14 @@ def outlook_of(plan: TournamentPlan, players: int) -> Outlook:
 
 
 def _stage(plan: TournamentPlan, rules: Game[Any], stage: formats.Stage, outline: formats.StageOutline) -> StageOutlook:
-    rounds = [
-        RoundOutlook(
-            [TableCount(*n) for n in sorted(Counter(one.sizes).items(), reverse=True)], one.byes, one.if_needed
-        )
-        for one in outline.rounds
-    ]
-    largest = Counter(max(one.sizes) for one in outline.rounds if one.sizes and not one.if_needed)
+    rounds: list[RoundOutlook] = []
+    largest: Counter[int] = Counter()  # rounds, by the size of their largest table
+    for shape, alike in groupby(outline.rounds):
+        length = len(list(alike))
+        tables = [TableCount(seats, count) for seats, count in sorted(Counter(shape.sizes).items(), reverse=True)]
+        rounds += [RoundOutlook(tables, shape.byes, shape.if_needed)] * length
+        if tables and not shape.if_needed:
+            largest[tables[0].seats] += length
     visits, seconds = 0.0, 0.0
     for seats, count in largest.items():
         visits += count * _visits(plan, rules, seats)

@@ -13,7 +13,7 @@ from games.models import Seat
 from games.models import Status as MatchStatus
 from tournaments import formats
 from tournaments.formats.values import Status as EntrantStatus
-from tournaments.models import Adjustment, Entry, EntryStatus, Fixture, Round, RoundStatus, Table, Tournament
+from tournaments.models import Adjustment, Entry, EntryStatus, Fixture, Round, RoundStatus, Status, Table, Tournament
 
 _STANDING: dict[str, EntrantStatus] = {EntryStatus.ENTERED: "active", EntryStatus.DISQUALIFIED: "disqualified"}
 
@@ -58,9 +58,18 @@ def load(tournament: Tournament) -> Snapshot:
         tuple(formats.Adjustment(one.entry_id, one.stage, one.points) for one in adjustments),
         tournament.draw_seed,
         rules_of(tournament.game).min_seats,
+        tournament.scoring_version,
+        _is_finished(tournament),
     )
     draft = next((one for one in drawn if one.status == RoundStatus.DRAFT), None)
     return Snapshot(tournament, rounds, draft, tables, match_ids, event)
+
+
+def _is_finished(tournament: Tournament) -> bool:
+    """Scoring version 1 could end with two champions who still had a table to play. They keep their places."""
+    if tournament.status != Status.FINISHED:
+        return False
+    return tournament.scoring_version > 1 or tournament.entries.filter(place=1).count() < 2
 
 
 def _entrants(tournament: Tournament) -> tuple[formats.Entrant, ...]:

@@ -154,3 +154,11 @@ def test_at_larger_tables_a_first_miss_drops_you_and_a_second_puts_you_out(size,
             misses.update(one.player for one in table_result(event, 0, table)[table.advance :])
         assert {misses[player] for player in final.players} == {0, 1}
         assert {misses[one.id] for one in event.entrants if one.id not in final.players} <= {2}
+
+
+@pytest.mark.parametrize(("format", "rounds"), [("knockout", 2), ("double_elimination", 5)])
+def test_a_final_won_by_walkover_completes_the_event(format, rounds):
+    event = played(event_of(8, stage(format, 2)), rounds=rounds)
+
+    assert next_round(with_status(event, "withdrawn", 1)) == Over("completed")
+    assert next_round(with_status(event, "withdrawn", 1, 2)) == Over("too_few_players")

@@ -56,3 +56,21 @@ def test_with_one_later_table_kept_the_other_player_takes_the_seat_left_over():
 
     event = corrected(event, 2, 0, won_by(1))
     assert seating(next_round(event)) == [[1, 2]]
+
+
+def test_reversing_a_finished_double_eliminations_final_leaves_one_champion():
+    finished = replace(played(event_of(4, stage("double_elimination", 2))), is_finished=True)
+
+    kept = corrected(finished, len(finished.rounds) - 1, 0, won_by(2))
+
+    assert places(kept) == {2: 1, 1: 2, 3: 3, 4: 4}
+    assert bracket(kept, 0)[-1].slot == "final-1-1"
+    assert next_round(kept).tables[0].slot == "reset-1-1"
+
+
+def test_a_correction_that_calls_for_a_final_in_place_of_a_walkover_leaves_one_champion():
+    walkover = with_status(played(event_of(4, stage("knockout", 2)), rounds=1), "withdrawn", 2)
+
+    kept = corrected(replace(walkover, is_finished=True), 0, 1, won_by(3))
+
+    assert list(places(kept).items())[:2] == [(1, 1), (3, 2)]

@@ -17,9 +17,11 @@ from tests.tournaments.formats.events import (
     stage,
     void,
     with_status,
+    won_by,
 )
 from tournaments.formats import Adjustment, Reason, RoundStillOpen, next_round, standings
-from tournaments.formats.seats import table_sizes
+from tournaments.formats.local_search import gather_leaders
+from tournaments.formats.seats import Clashes, table_sizes
 
 
 def swiss(players, size, rounds, **more):
@@ -166,3 +168,39 @@ def test_no_round_is_drawn_while_a_table_is_open():
 
     with pytest.raises(RoundStillOpen):
         next_round(replace(event, rounds=(next_round(event),)))
+
+
+def test_of_those_with_the_fewest_byes_the_one_rests_who_spares_a_rematch():
+    event = with_status(played(swiss(4, 2, 3), won_by(4), rounds=1), "withdrawn", 1)
+
+    drawn = next_round(played(event, rounds=1))
+
+    assert (seating(drawn), byes(drawn)) == ([[3, 4]], [2])
+
+
+def test_two_leaders_meet_if_an_equally_good_pairing_joins_them():
+    chances_to_fail = 0
+    for seed in range(150):
+        event = played(swiss(9, 2, 4), at_random(Random(seed), spread=10**6), rounds=3)
+        met, points = meetings(event), {row.player: row.points for row in standings(event)}
+        drawn = next_round(event)
+        seated = sorted(player for table in seating(drawn) for player in table)
+        leaders = tuple(player for player in seated if points[player] == max(points.values()))
+        costs = {
+            tuple(pairs): (sum(met[pair] ** 2 for pair in pairs), sum((points[a] - points[b]) ** 2 for a, b in pairs))
+            for pairs in pairings(seated)
+        }
+        joined_by_the_best = {leaders in pairs for pairs, cost in costs.items() if cost == min(costs.values())}
+        chances_to_fail += joined_by_the_best == {True, False}
+
+        assert True not in joined_by_the_best or list(leaders) in seating(drawn)
+    assert chances_to_fail
+
+
+def test_leaders_share_a_larger_table_if_that_costs_nothing():
+    points = {1: 2, 2: 1, 3: 0, 4: 2, 5: 1, 6: 0}
+    clashes = Clashes()
+
+    assert gather_leaders([[1, 2, 3], [4, 5, 6]], clashes, points) == [[1, 4, 3], [2, 5, 6]]
+    clashes.meet([1, 4])
+    assert gather_leaders([[1, 2, 3], [4, 5, 6]], clashes, points) == [[1, 2, 3], [4, 5, 6]]
