@@ -85,7 +85,7 @@ def _score_table(sheets: Sheets, number: int, table: Pairing) -> None:
 
 def points_per_round(group: Sequence[Player], sheets: Sheets) -> dict[Player, float]:
     """For comparing groups of different sizes. It leaves out byes, open tables and rounds after the group's last."""
-    group_rounds = set()
+    group_rounds: set[int] = set()
     for player in group:
         group_rounds.update(line.round for line in sheets[player].lines if line.kind != "absent")
     averages = {}

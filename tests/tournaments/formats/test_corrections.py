@@ -1,7 +1,7 @@
 from msgspec.structs import replace
 
 from tests.tournaments.formats.events import corrected, event_of, places, played, seating, stage, with_status, won_by
-from tournaments.formats import Adjustment, Knock, knock_on, next_round
+from tournaments.formats import Adjustment, Knock, bracket, knock_on, next_round
 
 
 def test_a_new_winner_bears_on_the_table_that_the_old_one_went_to():
