@@ -8,7 +8,7 @@ def keep_the_scoring_of_started_events(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("tournaments", "0001_initial")]
+    dependencies = [("tournaments", "0003_recurrences")]
 
     operations = [
         migrations.AddField(
