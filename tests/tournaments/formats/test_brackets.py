@@ -83,7 +83,7 @@ def test_a_withdrawal_gives_a_walkover_and_there_is_no_way_back_in():
 def test_a_whole_table_disqualified_leaves_the_other_half_to_finish():
     event = played(with_status(played(knockout(8), rounds=2), "disqualified", 1, 4))
 
-    assert next_round(event) == Over("too_few_players")
+    assert next_round(event) == Over("completed")
     assert [row.player for row in standings(event)] == [2, 3, 5, 6, 7, 8, 1, 4]
 
 

@@ -32,7 +32,7 @@ def test_the_pages_explain_how_groups_are_compared():
 def test_an_event_from_before_the_upgrade_keeps_its_scoring_and_says_so():
     started, coming = scheduled(GROUPS, knockout(cut=3), players=7), scheduled(GROUPS)
     Tournament.objects.filter(pk=started.pk).update(started_at=started.created_at)
-    import_module("tournaments.migrations.0004_scoring_version").keep_the_scoring_of_started_events(apps, None)
+    import_module("tournaments.migrations.0005_scoring_version").keep_the_scoring_of_started_events(apps, None)
     starting.start(started, intent(started.organiser))
     decide_all(started)
 

@@ -8,7 +8,7 @@ def keep_the_scoring_of_started_events(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("tournaments", "0003_recurrences")]
+    dependencies = [("tournaments", "0004_pauses_of_single_tables")]
 
     operations = [
         migrations.AddField(
