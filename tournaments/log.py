@@ -1,4 +1,4 @@
-"""A tournament's log, which is also what makes an act harmless when it is submitted twice."""
+"""A tournament's log. An act that is submitted twice is carried out and logged once."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
+from foundation import idempotency
 from foundation.refusals import Refusal
 from games.play.rulings import MAX_REASON
 from tournaments.locking import changing
@@ -48,15 +49,25 @@ def perform(
     reason = checked_reason(intent, needed=needs_reason)
     fingerprint = sha256(repr((kind.value, particulars)).encode()).hexdigest()
     with changing(tournament, intent.now):
-        if earlier := _earlier(tournament, intent, fingerprint, adds_up):
+        sent_key = _sent_key(tournament, intent.key, fingerprint)
+        content_key = idempotency.Key(["same act", tournament.pk, fingerprint], COUNTS_ONCE_WITHIN)
+        earlier = None
+        if intent.key:
+            earlier = idempotency.find(sent_key, tournament.acts.all(), intent.now)
+        elif adds_up:  # any other act sets a state, so doing it again changes nothing
+            earlier = idempotency.find(content_key, tournament.acts.filter(undone_at=None), intent.now)
+        if earlier:
             return earlier
-        act = tournament.acts.create(
-            kind=kind, by=intent.by, reason=reason, made_at=intent.now, key=intent.key, fingerprint=fingerprint
-        )
+
+        act = tournament.acts.create(kind=kind, by=intent.by, reason=reason, made_at=intent.now)
         if not deed(act):
             act.delete()
             return None
         act.save()
+        if intent.key:
+            idempotency.remember(sent_key, act, intent.now)
+        if adds_up:
+            idempotency.remember(content_key, act, intent.now)
         return act
 
 
@@ -69,21 +80,20 @@ def checked_reason(intent: Intent, *, needed: bool = False) -> str:
     return reason
 
 
-def _earlier(tournament: Tournament, intent: Intent, fingerprint: str, adds_up: bool) -> Act | None:
-    if intent.key:
-        earlier = tournament.acts.filter(key=intent.key).first()
-        if earlier and earlier.fingerprint != fingerprint:
-            raise Refusal(409, "key_reused", _("This form or key was already used for a different act. Start afresh."))
-        return earlier
-    if not adds_up:  # it sets a state, so doing it again changes nothing
-        return None
-    recent = tournament.acts.filter(made_at__gte=intent.now - COUNTS_ONCE_WITHIN, undone_at=None)
-    return recent.filter(fingerprint=fingerprint).first()
+def record(tournament: Tournament, kind: ActKind, now: datetime, *, key: str = "", **fields: Any) -> Act:
+    """Log what the caller has already done, under the lock. A `key` that is still unused now stands for this act."""
+    act = tournament.acts.create(kind=kind, made_at=now, **fields)
+    if key and not act_with_key(tournament, key, now):
+        idempotency.remember(_sent_key(tournament, key), act, now)
+    return act
 
 
-def record(tournament: Tournament, kind: ActKind, now: datetime, **fields: Any) -> Act:
-    """Log what needs no guard against repeats. The caller holds the lock."""
-    return tournament.acts.create(kind=kind, made_at=now, **fields)
+def act_with_key(tournament: Tournament, key: str, now: datetime) -> Act | None:
+    return idempotency.find(_sent_key(tournament, key), tournament.acts.all(), now) if key else None
+
+
+def _sent_key(tournament: Tournament, key: str, fingerprint: str = "") -> idempotency.Key:
+    return idempotency.Key(["act", tournament.pk, key], fingerprint=fingerprint)
 
 
 def log_of(tournament: Tournament, viewer: access.Viewer) -> QuerySet[Act]:

@@ -4,6 +4,8 @@ import secrets
 from hashlib import sha256
 
 from django.db import DEFAULT_DB_ALIAS, transaction
+from django.utils.crypto import salted_hmac
+from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
 
 from accounts.models import Token, User
@@ -21,14 +23,20 @@ _BEARER = f"""
 """
 
 
-def issue_token(user: User, name: str = "") -> str:
-    token = f"slp_{secrets.token_urlsafe(32)}"
+def new_token(form_key: str = "") -> str:
+    """A form that is sent again can show its token again, although only the token's digest is stored."""
+    seed = form_key or secrets.token_hex(32)
+    return f"slp_{urlsafe_base64_encode(salted_hmac('API token', seed, algorithm='sha256').digest())}"
+
+
+def issue_token(user: User, name: str = "", token: str = "") -> str:
+    token = token or new_token()
     Token.objects.create(user=user, name=name, digest=digest_of(token))
     return token
 
 
 @transaction.atomic
-def request_token(user: User, name: str) -> str:
+def request_token(user: User, name: str, token: str = "") -> str:
     """`issue_token` for what a player asks on the site, where there is a limit."""
     if not user.is_active:
         raise Refusal(403, "banned", _("A banned account cannot have a new token."))
@@ -37,7 +45,7 @@ def request_token(user: User, name: str) -> str:
     if most and user.tokens.count() >= most:
         detail = _("An account may have %(most)d tokens. Revoke one first.")
         raise Refusal(409, "too_many_tokens", detail % {"most": most})
-    return issue_token(user, name)
+    return issue_token(user, name, token)
 
 
 def revoke_token(user: User, token_id: int) -> None:

@@ -75,7 +75,6 @@ class Match(models.Model):
         "self", models.PROTECT, null=True, editable=False, related_name="rematches", db_index=False
     )
     called_off_by = models.ForeignKey(User, models.PROTECT, null=True, editable=False, related_name="+", db_index=False)
-    request_digest = models.CharField(max_length=64, blank=True, editable=False)  # see games.setup.hosting.open_for
 
     objects = MatchQuerySet.as_manager()
 
@@ -83,11 +82,6 @@ class Match(models.Model):
         verbose_name = _("match")
         verbose_name_plural = _("matches")
         indexes = [models.Index(fields=["rematch_of"], condition=models.Q(rematch_of__isnull=False), name="rematches")]
-        constraints = [
-            models.UniqueConstraint(
-                fields=["request_digest"], condition=models.Q(request_digest__gt=""), name="one_table_a_request"
-            )
-        ]
 
     def __str__(self) -> str:
         return f"{self.game} {self.pk}"

@@ -1,5 +1,7 @@
 """My bots, their tokens and mine, and how each bot is doing."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -7,7 +9,6 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db import transaction
 from django.db.models import Count, Q, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -20,6 +21,7 @@ from accounts import bots, names
 from accounts.auth import tokens
 from accounts.models import Token, User
 from accounts.pages.viewer import player_of
+from foundation import idempotency
 from foundation.http import rate_limits
 from foundation.refusals import Refusal
 from games.boards import presenter_of
@@ -57,10 +59,9 @@ def index(request: HttpRequest) -> HttpResponse:
     owner = player_of(request)
     form = BotForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
+        make_bot = partial(bots.create_bot, owner, form.cleaned_data["name"], timezone.now())
         try:
-            with transaction.atomic():
-                bot = bots.create_bot(owner, form.cleaned_data["name"], timezone.now())
-                return _show_once(request, bot, tokens.request_token(bot, gettext("first token")))
+            return _issue_token(request, make_bot, gettext("first token"))
         except Refusal as refusal:
             form.add_error("name", refusal.detail)
     context = {
@@ -98,7 +99,7 @@ def new_token(request: HttpRequest, name: str) -> HttpResponse:
     account, form = _account(request, name), TokenForm(request.POST)
     try:
         if form.is_valid():
-            return _show_once(request, account, tokens.request_token(account, form.cleaned_data["name"]))
+            return _issue_token(request, lambda: account, form.cleaned_data["name"])
         messages.error(request, str(form.errors["name"][0]))
     except Refusal as refusal:
         messages.error(request, refusal.detail)
@@ -132,8 +133,21 @@ def _back_to(account: User) -> HttpResponse:
     return redirect("bots:bot", account.username) if account.owner_id else redirect("bots:index")
 
 
-def _show_once(request: HttpRequest, account: User, token: str) -> HttpResponse:
-    """In the reply to the form itself: to survive a redirect, the token would have to be stored."""
+def _issue_token(request: HttpRequest, get_account: Callable[[], User], name: str) -> HttpResponse:
+    """Show the token in the reply itself, since it is not stored. The same form again shows the same token."""
+    form_key = idempotency.form_key(request)
+    token = tokens.new_token(form_key and f"{request.user.pk}/{form_key}")
+
+    def issue() -> User:
+        account = get_account()
+        tokens.request_token(account, name, token)
+        return account
+
+    key = idempotency.Key(["token", request.user.pk, form_key]) if form_key else None
+    account, _is_new = idempotency.once(key, User.objects.all(), issue, timezone.now())
+    if tokens.bearer_of(token) is None:
+        messages.info(request, gettext("You have sent this form before, and its token no longer works."))
+        return redirect("bots:index")
     context = {"account": account, "token": token, "site_url": settings.SITE_URL, "game": example_game()}
     return render(request, "games/bots/token.html", context)
 

@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.pages.viewer import player_of
+from foundation.idempotency import form_key
 from foundation.refusals import Refusal
 from foundation.text.wording import roughly
 from games.models import Match
@@ -36,8 +37,8 @@ def practice(request: HttpRequest, game: str) -> HttpResponse:
         return redirect("play")
     if not form.is_valid():
         raise Refusal(422, "invalid_setup", _("Choose one of the levels and table sizes on offer."))
-    match = hosting.practise(player_of(request), game, form.chosen("level"), form.chosen("seats"), timezone.now())
-    return redirect(match)
+    level, seats = form.chosen("level"), form.chosen("seats")
+    return redirect(hosting.practise(player_of(request), game, level, seats, timezone.now(), form_key(request)))
 
 
 @login_required
@@ -46,7 +47,8 @@ def friendly(request: HttpRequest, game: str) -> HttpResponse:
     form = FriendlyForm(box.rules, request.POST if request.method == "POST" else None, request.GET.get("with", ""))
     if form.is_valid() and "estimate" not in request.POST:
         try:
-            return redirect(hosting.invite(player_of(request), form.terms(), form.guest_names(), timezone.now()))
+            terms, guests = form.terms(), form.guest_names()
+            return redirect(hosting.invite(player_of(request), terms, guests, timezone.now(), form_key(request)))
         except Refusal as refusal:
             form.add_error(None, refusal.detail)
             status = refusal.status

@@ -2,12 +2,11 @@
 
 from datetime import datetime, timedelta
 
-from django.db import transaction
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
 from accounts.models import Kind
-from foundation.db.locks import take_lock
+from foundation import idempotency
 from foundation.refusals import Refusal
 from tournaments import log, notices
 from tournaments.director import editions, places, round_limits, rounds
@@ -17,19 +16,20 @@ from tournaments.policy import access, plans, recurrence
 from tournaments.policy.plans import TournamentPlan
 
 
-@transaction.atomic
 def create(plan: TournamentPlan, intent: Intent, *, draft: bool = False) -> Tournament:
     """Open for entries at once, unless it is a draft. A second request with the same key gives the same tournament."""
     access.check_organiser(intent.by)
     reason, plan = log.checked_reason(intent), plans.checked(plan)
-    if intent.key:
-        take_lock(f"organiser:{intent.by.pk}")
-        if earlier := Act.objects.filter(kind=ActKind.CREATE, by=intent.by, key=intent.key).first():
-            return earlier.tournament
-    plans.check_not_past(plan.starts_at, intent.now)
-    plans.check_repeat_until(plan)
-    tournament = editions.store_new(plan, intent.by, intent.now, draft=draft)
-    log.record(tournament, ActKind.CREATE, intent.now, by=intent.by, reason=reason, key=intent.key)
+
+    def store() -> Tournament:
+        plans.check_not_past(plan.starts_at, intent.now)
+        plans.check_repeat_until(plan)
+        tournament = editions.store_new(plan, intent.by, intent.now, draft=draft)
+        log.record(tournament, ActKind.CREATE, intent.now, by=intent.by, reason=reason, key=intent.key)
+        return tournament
+
+    key = idempotency.Key(["tournament", intent.by.pk, intent.key]) if intent.key else None
+    tournament, _is_new = idempotency.once(key, Tournament.objects.all(), store, intent.now)
     return tournament
 
 

@@ -66,14 +66,9 @@ class Act(models.Model):
     details = models.JSONField(default=dict, blank=True)
     undone_at = models.DateTimeField(null=True, blank=True)
     undo_notes = models.JSONField(default=dict, editable=False)
-    key = models.CharField(max_length=100, blank=True, editable=False)
-    fingerprint = models.CharField(max_length=64, blank=True, editable=False)
 
     class Meta:
         ordering = ["-pk"]
-        constraints = [
-            models.UniqueConstraint(fields=["tournament", "key"], condition=~models.Q(key=""), name="one_act_a_key")
-        ]
 
     def __str__(self) -> str:
         return f"{self.kind} in {self.tournament_id}"

@@ -14,9 +14,10 @@ from accounts.models import User
 from foundation.refusals import Refusal
 from games.models import Match
 from games.queries.match_state import match_with_id
+from tournaments import log
 from tournaments.actions import rulings
 from tournaments.actions.ruling_effects import RulingEffects
-from tournaments.models import Act, Fixture
+from tournaments.models import Fixture
 from tournaments.organiser.fields import KeyedForm, reason_field
 from tournaments.organiser.matches import match_name
 from tournaments.organiser.permissions import user_of
@@ -70,7 +71,7 @@ def rule(request: HttpRequest, match_id: str) -> HttpResponse:
             effects = rulings.preview(match_id, user, form.ranks)
             context |= {"effects": effects, "previewed": _summary(form, effects)}
             if "confirm" in request.POST:
-                _confirm(form, user, match, effects)
+                _confirm(form, user, match, fixture, effects)
                 messages.success(request, gettext("The ruling stands."))
                 return _onwards(match, fixture)
         except Refusal as refusal:
@@ -83,9 +84,9 @@ def _summary(form: RulingForm, effects: RulingEffects) -> str:
     return f"{form.ranks}/{effects.redraw_voids}"
 
 
-def _confirm(form: RulingForm, user: User, match: Match, effects: RulingEffects) -> None:
+def _confirm(form: RulingForm, user: User, match: Match, fixture: Fixture | None, effects: RulingEffects) -> None:
     intent = form.intent(user)
-    sent_before = bool(intent.key) and Act.objects.filter(match=match, key=intent.key).exists()
+    sent_before = fixture and log.act_with_key(fixture.round.tournament, intent.key, intent.now)
     if form.cleaned_data["previewed"] != _summary(form, effects) and not sent_before:
         raise Refusal(409, "not_previewed", gettext("The preview has changed. Look it over, then confirm again."))
     rulings.rule(match.pk, intent, form.ranks, form.cleaned_data["later"] or None)

@@ -201,3 +201,34 @@ def test_the_guide_states_every_limit_as_this_site_sets_it(client, settings):
     page = client.get("/bots/").text
 
     assert [name for name, most in settings.LIMITS.items() if f">{most}<" not in page] == []
+
+
+def as_shown(client, page, **values):
+    """A form's values with the CSRF token of one showing of its page."""
+    token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', client.get(page).text)[1]
+    return {"csrfmiddlewaretoken": token, **values}
+
+
+@pytest.mark.parametrize("action", ["/bots/mine/", "/bots/tokens/ana/"])
+def test_a_form_that_is_sent_again_shows_the_same_token_until_it_is_revoked(action):
+    ana = signed_in(person("ana"))
+    form = as_shown(ana, "/bots/mine/", name="robo")
+
+    first, second = token_on(ana.post(action, form)), token_on(ana.post(action, form))
+    assert first == second
+    assert "name" in whose(second)
+    assert Token.objects.count() == 1
+
+    Token.objects.all().delete()
+    assert "no longer works" in ana.post(action, form, follow=True).text
+    assert not Token.objects.exists()
+
+
+def test_another_showing_of_the_form_or_another_player_gets_another_token():
+    ana, ben = signed_in(person("ana")), signed_in(person("ben"))
+    form = as_shown(ana, "/bots/mine/", name="robo")
+    shown = [ana.post("/bots/tokens/ana/", as_shown(ana, "/bots/mine/", name="laptop")) for _ in range(2)]
+
+    assert token_on(shown[0]) != token_on(shown[1])
+    assert token_on(ana.post("/bots/mine/", form))
+    assert "is taken" in ben.post("/bots/mine/", form).text

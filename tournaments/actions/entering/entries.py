@@ -54,7 +54,7 @@ def enter(tournament: Tournament, intent: Intent, name: str = "", *, invitation:
     with changing(tournament, intent.now):
         if house_level(name):
             access.check_manager(by, tournament)
-            if earlier := _entered_with(tournament, intent.key):
+            if earlier := _entered_with(tournament, intent):
                 return earlier, False
         player = player_for(tournament, name) if name else by
         if not access.speaks_for(by, player):
@@ -66,8 +66,7 @@ def enter(tournament: Tournament, intent: Intent, name: str = "", *, invitation:
         entry = _admit(tournament, intent, player, entry, invitation)
         if not access.speaks_for(by, player):
             kind = ActKind.ENTER if asked else ActKind.INVITE
-            key = "" if tournament.acts.filter(key=intent.key).exists() else intent.key
-            log.record(tournament, kind, intent.now, by=by, reason=reason, player=player, key=key)
+            log.record(tournament, kind, intent.now, by=by, reason=reason, player=player, key=intent.key)
         return entry, True
 
 
@@ -137,10 +136,12 @@ def _bring_back(tournament: Tournament, entry: Entry, now: datetime) -> Entry:
     return entry
 
 
-def _entered_with(tournament: Tournament, key: str) -> Entry | None:
+def _entered_with(tournament: Tournament, intent: Intent) -> Entry | None:
     """`house:LEVEL` means another bot each time, so only a key can tell a repeat."""
-    acts = tournament.acts.filter(kind=ActKind.ENTER, key=key)
-    return tournament.entries.filter(player__in=acts.values("player")).first() if key else None
+    act = log.act_with_key(tournament, intent.key, intent.now)
+    if act is None or act.kind != ActKind.ENTER:
+        return None
+    return tournament.entries.filter(player=act.player_id).first()
 
 
 def _entry_for(tournament: Tournament, by: User, name: str) -> Entry:
