@@ -1,13 +1,16 @@
 """The outbox, and what is known of its readers: their choices and their browsers."""
 
+from datetime import datetime
+
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from notifications.categories import Category
 
 
 class QueuedNotice(models.Model):
-    """One notice for one user or one bare address. It outlives its sending, so that its key is not queued again."""
+    """One notice for one user or one bare address. It is kept once sent, so that its key is not queued again."""
 
     # Unchecked, so that an insert by the referee never waits for a lock on the user.
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+", db_index=False, db_constraint=False)
@@ -21,12 +24,9 @@ class QueuedNotice(models.Model):
     checked_by = models.TextField(blank=True)
     about = models.TextField(blank=True)
     deadline = models.DateTimeField(null=True)
+    act_by = models.DateTimeField(null=True)
     created_at = models.DateTimeField(db_index=True)
-    # When each channel next looks at it; None once that channel is done.
-    mail_at = models.DateTimeField(null=True)
-    push_at = models.DateTimeField(null=True)
-    mail_tries = models.PositiveSmallIntegerField(db_default=0)
-    push_tries = models.PositiveSmallIntegerField(db_default=0)
+    is_new = models.BooleanField(db_default=True)  # until a worker has made its deliveries
 
     class Meta:
         constraints = [
@@ -35,26 +35,58 @@ class QueuedNotice(models.Model):
                 fields=["address", "key"], condition=models.Q(user=None), name="notice_once_an_address"
             ),
         ]
-        indexes = [
-            models.Index(fields=["mail_at"], condition=models.Q(mail_at__isnull=False), name="notices_to_mail"),
-            models.Index(fields=["push_at"], condition=models.Q(push_at__isnull=False), name="notices_to_push"),
-        ]
+        indexes = [models.Index(fields=["created_at"], condition=models.Q(is_new=True), name="new_notices")]
 
     def __str__(self) -> str:
         return self.key
 
+    @property
+    def needed_by(self) -> datetime | None:
+        """When the reader must have acted on it, if there is such a time."""
+        return min(filter(None, [self.act_by, self.deadline]), default=None)
+
+
+class Delivery(models.Model):
+    """A notice that has yet to leave by one channel. Deleted once it is sent or dropped."""
+
+    notice = models.ForeignKey(QueuedNotice, models.CASCADE, related_name="deliveries", db_index=False)
+    channel = models.CharField(max_length=20)  # a Channel
+    send_at = models.DateTimeField()
+    is_held = models.BooleanField(default=False)  # by quiet hours, or by the pause between messages
+    failures = models.PositiveSmallIntegerField(default=0)
+    problem = models.TextField(blank=True)  # why the last try failed, for staff
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["notice", "channel"], name="one_delivery_a_channel")]
+        indexes = [models.Index(fields=["channel", "send_at"], name="deliveries_by_time")]
+
+    def __str__(self) -> str:
+        return f"Notice {self.notice_id} by {self.channel}"
+
 
 class Preferences(models.Model):
-    """A user's choices, and when each channel last reached them. Made when first needed."""
+    """What holds for a user on every channel. Made when first needed."""
 
     user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
-    mail_off = models.JSONField(default=list)  # categories
-    push_off = models.JSONField(default=list)
-    mail_sent_at = models.DateTimeField(null=True)
-    push_sent_at = models.DateTimeField(null=True)
+    browser_language = models.CharField(max_length=8, blank=True)  # used if the user has chosen no language
 
     def __str__(self) -> str:
         return f"Notices of user {self.pk}"
+
+
+class ChannelPreferences(models.Model):
+    """A user's choices for one channel, and when it last reached them. Made when first needed."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
+    channel = models.CharField(max_length=20)  # a Channel
+    turned_off = models.JSONField(default=list)  # categories
+    last_sent_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "channel"], name="one_choice_a_channel")]
+
+    def __str__(self) -> str:
+        return f"Notices of user {self.user_id} by {self.channel}"
 
 
 class UnsubscribedAddress(models.Model):
@@ -74,6 +106,7 @@ class Subscription(models.Model):
     p256dh = models.CharField(max_length=100)
     auth = models.CharField(max_length=30)
     created_at = models.DateTimeField()
+    retry_at = models.DateTimeField(null=True)  # from its service's Retry-After
 
     def __str__(self) -> str:
         return f"Subscription {self.pk}"
@@ -96,7 +129,11 @@ class Letter(models.Model):
     content = models.BinaryField()
     created_at = models.DateTimeField()
     send_at = models.DateTimeField(db_index=True)
-    tries = models.PositiveSmallIntegerField(default=0)
+    failures = models.PositiveSmallIntegerField(default=0)
+    problem = models.TextField(blank=True)  # why the last try failed, for staff
+
+    class Meta:
+        verbose_name = verbose_name_plural = _("outgoing mail")
 
     def __str__(self) -> str:
         return f"Letter {self.pk}"

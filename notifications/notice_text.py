@@ -17,14 +17,25 @@ if TYPE_CHECKING:
 # A moment is given in the reader's time zone; a Phrase or a gettext_lazy text, in their language.
 Value: TypeAlias = "str | int | datetime | Phrase | _StrPromise"
 
+FOR_BOT = "for_bot"  # the value that names a bot, in a notice that its owner gets in its place
+
 
 def pack(values: Mapping[str, Value]) -> str:
     return msgspec.json.encode({name: _packed(value) for name, value in values.items()}).decode()
 
 
+def repack(packed: str, changes: Mapping[str, Value]) -> str:
+    changed = {name: _packed(value) for name, value in changes.items()}
+    return msgspec.json.encode(msgspec.json.decode(packed) | changed).decode()
+
+
 def worded(template: str, packed: str) -> str:
     """Plain text, in the active language and time zone."""
-    return gettext(template) % {name: _unpacked(value) for name, value in msgspec.json.decode(packed).items()}
+    values = {name: _unpacked(value) for name, value in msgspec.json.decode(packed).items()}
+    text = gettext(template) % values
+    if FOR_BOT in values:
+        return gettext("For your bot %(bot)s: %(text)s") % {"bot": values[FOR_BOT], "text": text}
+    return text
 
 
 def moment_in_words(moment: datetime) -> str:

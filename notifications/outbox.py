@@ -2,18 +2,15 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime
 
-from django.db import connection
+from django.db import connection, transaction
+from django.db.models import Q
 
 from foundation.db import sql
 from notifications import notice_text
 from notifications.categories import Category
-from notifications.models import QueuedNotice
-
-# How long a notice waits for others to join it, and for its reader to deal with it unprompted.
-MAIL_GATHERS = timedelta(minutes=2)
-PUSH_GATHERS = timedelta(seconds=20)
+from notifications.models import Delivery, QueuedNotice
 
 
 @dataclass(frozen=True)
@@ -25,11 +22,12 @@ class Notice:
     path: str = "/"
     checked_by: str = ""  # the name of a `check`, asked just before sending
     about: str = ""  # for that check
-    deadline: datetime | None = None  # not sent after this, nor held back by quiet hours until it is too late
+    deadline: datetime | None = None  # it is sent in time for this, and never after it
+    act_by: datetime | None = None  # it is sent in time for this, but is still news afterwards
 
 
 # Given queued notices (see their `user_id`, `address` and `about`) and the time, returns those still worth sending.
-# It may `reword` them and bring their `deadline` up to date; neither change is saved.
+# It may `reword` them and bring their `deadline` or `act_by` up to date; no such change is saved.
 Check = Callable[[Sequence[QueuedNotice], datetime], Iterable[QueuedNotice]]
 
 CHECKS: dict[str, Check] = {}
@@ -46,7 +44,7 @@ def check(name: str) -> Callable[[Check], Check]:
 
 
 def queue(notice: Notice, user_ids: Iterable[int], now: datetime) -> None:
-    """The same notice for many users, in one statement. Bots and closed accounts are passed by."""
+    """The same notice for many users, in one statement. Bots and closed accounts are skipped."""
     row = _row(notice, now)
     _insert_for_people([{"user_id": user_id, **row} for user_id in user_ids])
 
@@ -58,11 +56,12 @@ def queue_each(notices: Iterable[tuple[int, Notice]], now: datetime) -> None:
 
 def queue_for_addresses(notices: Iterable[tuple[str, Notice]], now: datetime, language: str = "") -> None:
     """For pairs of a mail address, which need have no account, and its notice. Moments are given in UTC."""
-    bare = {"language": language, "created_at": now, "mail_at": now, "push_at": None}
-    rows = [
-        QueuedNotice(**_row(notice, now) | bare | {"address": address.strip().lower(), "deadline": notice.deadline})
-        for address, notice in notices
-    ]
+    rows = []
+    for address, notice in notices:
+        row = _row(notice, now)
+        row.update(address=address.strip().lower(), language=language)
+        row.update(created_at=now, deadline=notice.deadline, act_by=notice.act_by)
+        rows.append(QueuedNotice(**row))
     QueuedNotice.objects.bulk_create(rows, batch_size=1000, ignore_conflicts=True)
 
 
@@ -70,11 +69,23 @@ def reword(queued: QueuedNotice, template: str, values: Mapping[str, notice_text
     queued.template, queued.fillings, queued.path = template, notice_text.pack(values), path
 
 
+def change_values(queued: QueuedNotice, **values: notice_text.Value) -> None:
+    queued.fillings = notice_text.repack(queued.fillings, values)
+
+
 def withdraw(user_id: int, about: str) -> None:
-    """The user has seen for themselves. A warning of a deadline still goes."""
-    told = QueuedNotice.objects.filter(user_id=user_id, about=about).exclude(category=Category.DEADLINE_NEAR)
-    if about:
-        told.exclude(mail_at=None, push_at=None).update(mail_at=None, push_at=None)
+    """Drop the unsent notices about something that the user has now seen. A warning of a deadline still goes."""
+    seen = QueuedNotice.objects.filter(user_id=user_id, about=about).exclude(category=Category.DEADLINE_NEAR)
+    if not about or not seen.filter(Q(is_new=True) | Q(deliveries__isnull=False)).exists():
+        return
+    with transaction.atomic():
+        seen.filter(is_new=True).update(is_new=False)  # first: this waits for a worker that is making the deliveries
+        Delivery.objects.filter(notice__in=seen).delete()
+
+
+def release(user_id: int, now: datetime) -> None:
+    """Look again at the notices that are held for a user, since their quiet hours have changed."""
+    Delivery.objects.filter(notice__user_id=user_id, is_held=True).update(send_at=now, is_held=False)
 
 
 def _row(notice: Notice, now: datetime) -> sql.Row:
@@ -90,9 +101,8 @@ def _row(notice: Notice, now: datetime) -> sql.Row:
         "checked_by": notice.checked_by,
         "about": notice.about,
         "deadline": stored(notice.deadline),
+        "act_by": stored(notice.act_by),
         "created_at": stored(now),
-        "mail_at": stored(now + MAIL_GATHERS),
-        "push_at": stored(now + PUSH_GATHERS),
     }
 
 

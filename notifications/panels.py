@@ -1,11 +1,30 @@
-"""The settings page's link to the choice of notices."""
+"""What other apps' pages say about notices."""
 
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 
+from accounts.models import User
 from foundation.panels import panel
+from notifications import reach
+from notifications.mail import stuck
 
 
 @panel("settings")
 def link_to_choices(request: HttpRequest, subject: object) -> str:
     return render_to_string("notifications/settings_panel.html")
+
+
+@panel("promise_of_notices")
+def warn_if_out_of_reach(request: HttpRequest, category: str) -> str:
+    """Goes beside any "we will tell you". The subject is the category of the notice that is promised."""
+    if not isinstance(request.user, User):
+        return ""
+    cure = reach.cure_for(request.user.pk, category)
+    return render_to_string("notifications/out_of_reach.html", {"cure": cure}) if cure else ""
+
+
+@panel("home")
+def warn_staff_of_stuck_mail(request: HttpRequest, subject: None) -> str:
+    if not (isinstance(request.user, User) and request.user.is_superuser and stuck.problems()):
+        return ""
+    return render_to_string("notifications/stuck_mail.html")

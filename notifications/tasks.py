@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from foundation.jobs.registry import job
-from notifications.delivery import sending
+from notifications.delivery import queue
 from notifications.mail import letters, mail_channel
 from notifications.push import push_channel
 
@@ -26,4 +26,4 @@ def send_push(now: datetime) -> bool:
 @job("notifications.prune", queue="mail", every=600)
 def prune(now: datetime) -> bool:
     letters.prune(now)
-    return sending.prune(now)
+    return queue.prune(now)

@@ -8,6 +8,8 @@ from urllib.parse import unquote, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 
+from foundation.text.addresses import has_ascii_mailbox
+
 PORTS = {"smtp": 25, "smtp+starttls": 587, "smtps": 465}
 
 
@@ -46,4 +48,6 @@ def sender(site_url: str) -> str:
     chosen = os.environ.get("SLOWPLAY_MAIL_FROM", "").strip() or f"Slowplay <slowplay@{domain}>"
     if not chosen.isprintable() or not re.fullmatch(r"[^@\s]+@[^@\s]+", parseaddr(chosen)[1]):
         raise ImproperlyConfigured(f"SLOWPLAY_MAIL_FROM must look like Club <play@example.org>; it is {chosen!r}.")
+    if not has_ascii_mailbox(chosen):
+        raise ImproperlyConfigured(f"SLOWPLAY_MAIL_FROM may have only ASCII letters before the @; it is {chosen!r}.")
     return chosen

@@ -152,8 +152,10 @@ EMAIL_HOST, EMAIL_PORT, EMAIL_HOST_USER, EMAIL_HOST_PASSWORD, EMAIL_USE_TLS, EMA
 EMAIL_TIMEOUT = 10
 MAIL_TRANSPORT = f"django.core.mail.backends.{'smtp' if EMAIL_HOST else 'console'}.EmailBackend"
 DEFAULT_FROM_EMAIL = SERVER_EMAIL = mail_settings.sender(SITE_URL)
-# The push services of Chrome, Firefox, Safari and Edge.
-_PUSH_HOSTS = "fcm.googleapis.com,updates.push.services.mozilla.com,*.push.apple.com,*.notify.windows.com"
+# The push services of Chrome, Chromium, Firefox, Safari and Edge.
+_PUSH_HOSTS = (
+    "fcm.googleapis.com jmt17.google.com updates.push.services.mozilla.com *.push.apple.com *.notify.windows.com"
+)
 PUSH_HOSTS = (os.environ.get("SLOWPLAY_PUSH_HOSTS") or _PUSH_HOSTS).lower().replace(",", " ").split()
 
 CONTENT_SECURITY_POLICY = {

@@ -1,23 +1,38 @@
-"""What a tournament tells its people. Each occasion has a key, so nobody hears of it twice."""
+"""What a tournament tells its people. Each occasion has a key, so nobody hears of it twice.
+
+A bot's owner is told in its place. `notice_checks.py` drops what is no longer true when it is about to leave.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
+
+from django.utils.translation import get_language
 
 from accounts.models import User
 from foundation.text.phrases import gettext_noop
+from games.clocks.deadlines import SHORTEST_TURN_WITH_REST
 from notifications import outbox
 from notifications.categories import Category
-from notifications.notice_text import Value
+from notifications.notice_text import FOR_BOT, Value
 from notifications.outbox import Notice
 from tournaments.models import Ending, EntryStatus, Invitation, Round, Table, Tournament
 
 ROUND_IS_RUNNING = "tournaments.round_is_running"
+STILL_INVITED = "tournaments.still_invited"
+NOT_CHECKED_IN = "tournaments.not_checked_in"
+STILL_TO_MOVE = "tournaments.still_to_move"
 
 ROUND = gettext_noop("Round %(number)s of “%(event)s” has started, and your table is ready.")
 ROUND_UNTIL = gettext_noop("Round %(number)s of “%(event)s” has started, and your table is ready. It ends by %(end)s.")
 BYE = gettext_noop("Round %(number)s of “%(event)s” has started. You have a bye.")
 DRAFT = gettext_noop("Round %(number)s of “%(event)s” is drawn and waits for you to publish it.")
+STAGE_ROUND = gettext_noop("Stage %(stage)s, round %(number)s of “%(event)s” has started, and your table is ready.")
+STAGE_ROUND_UNTIL = gettext_noop(
+    "Stage %(stage)s, round %(number)s of “%(event)s” has started, and your table is ready. It ends by %(end)s."
+)
+STAGE_BYE = gettext_noop("Stage %(stage)s, round %(number)s of “%(event)s” has started. You have a bye.")
+STAGE_DRAFT = gettext_noop("Stage %(stage)s, round %(number)s of “%(event)s” is drawn and waits for you to publish it.")
 FINISHED = gettext_noop("“%(event)s” is over. You finished in place %(place)s of %(players)s.")
 TOO_FEW = gettext_noop("“%(event)s” is cancelled, because too few players had entered by the start.")
 CALLED_OFF = gettext_noop("“%(event)s” is cancelled. The organiser's reason: %(reason)s")
@@ -25,6 +40,7 @@ INVITED = gettext_noop("%(organiser)s invites you to play in “%(event)s”, wh
 INVITED_TO_JOIN = gettext_noop(
     "%(organiser)s invites you to play in “%(event)s”, which starts %(start)s. Sign up, then enter by this link."
 )
+INVITED_LATE = gettext_noop("%(organiser)s invites you to play in “%(event)s”, which has already started.")
 PROMOTED = gettext_noop("A place has come free in “%(event)s”, and it is yours. It starts %(start)s.")
 CHECK_IN = gettext_noop("Check in for “%(event)s” before %(start)s, or you will lose your place.")
 MISSED = gettext_noop("“%(event)s” has started without you, because you had not checked in.")
@@ -41,11 +57,28 @@ SUBSTITUTED = gettext_noop("You are in “%(event)s” as a substitute, from its
 DISQUALIFIED = gettext_noop("You have been disqualified from “%(event)s”. The organiser's reason: %(reason)s")
 RULED = gettext_noop("There is a ruling on a match of yours in “%(event)s”: %(reason)s")
 
+WITH_STAGE = {ROUND: STAGE_ROUND, ROUND_UNTIL: STAGE_ROUND_UNTIL, BYE: STAGE_BYE, DRAFT: STAGE_DRAFT}
+CHECKS = {INVITED: STILL_INVITED, CHECK_IN: NOT_CHECKED_IN, YOUR_MOVE: STILL_TO_MOVE}
+THE_SAME_FOR_ALL = {TOO_FEW, CALLED_OFF, START_MOVED, END_MOVED, MESSAGE, STARTS_SOON}  # once for an owner of many bots
+
 
 def notice(tournament: Tournament, occasion: str, category: Category, template: str, **values: Value) -> Notice:
+    """Before the start, a notice leaves in time for the start."""
     shared: dict[str, Value] = {"event": tournament.name, "start": tournament.starts_at}
-    path = tournament.get_absolute_url()
-    return Notice(f"event:{tournament.pk}:{occasion}", category, template, shared | values, path)
+    return Notice(
+        key=f"event:{tournament.pk}:{occasion}",
+        category=category,
+        template=template,
+        values=shared | values,
+        path=tournament.get_absolute_url(),
+        checked_by=CHECKS.get(template, ""),
+        act_by=tournament.starts_at if tournament.is_coming else None,
+    )
+
+
+def tell(tournament: Tournament, news: Notice, player_ids: Iterable[int], now: datetime) -> None:
+    """Tell these entrants, or the owners of those that are bots."""
+    _tell_each(tournament, dict.fromkeys(player_ids, news), now)
 
 
 def entrants(tournament: Tournament) -> list[int]:
@@ -57,77 +90,80 @@ def entrants(tournament: Tournament) -> list[int]:
 def round_started(
     tournament: Tournament, played: Round, seated: Iterable[User], resting: Iterable[User], now: datetime
 ) -> None:
-    ending = {"end": played.ends_at} if played.ends_at else {}
-    for players, template in (seated, ROUND_UNTIL if ending else ROUND), (resting, BYE):
-        news = notice(
-            tournament, f"round:{played.pk}", Category.ROUND_STARTED, template, number=played.number, **ending
-        )
+    at_a_table = _of_round(tournament, played, "round", ROUND_UNTIL if played.ends_at else ROUND)
+    at_a_table = replace(at_a_table, act_by=_first_deadline(tournament, played, now))
+    for players, news in (seated, at_a_table), (resting, _of_round(tournament, played, "round", BYE)):
+        # A bot finds its own tables, so its owner is not told.
         outbox.queue(replace(news, checked_by=ROUND_IS_RUNNING, about=str(played.pk)), _ids(players), now)
 
 
 def draft_ready(tournament: Tournament, draft: Round, now: datetime) -> None:
-    news = notice(tournament, f"draft:{draft.pk}", Category.EVENT_NEWS, DRAFT, number=draft.number)
-    outbox.queue(news, [tournament.organiser_id], now)
+    news = _of_round(tournament, draft, "draft", DRAFT)
+    outbox.queue(replace(news, category=Category.EVENT_NEWS, act_by=draft.publishes_at), [tournament.organiser_id], now)
 
 
 def finished(tournament: Tournament, now: datetime) -> None:
     places = list(tournament.entries.exclude(place=None).values_list("player", "place", "status"))
     occasion = f"over:{now.timestamp():.0f}"  # a redraw can bring a second end
     news = notice(tournament, occasion, Category.EVENT_OVER, FINISHED, players=len(places))
-    each = (
-        (player, replace(news, values={**news.values, "place": place or 0}))
-        for player, place, status in places
-        if status == EntryStatus.ENTERED
-    )
-    outbox.queue_each(each, now)
+    each = {}
+    for player_id, place, status in places:
+        if status == EntryStatus.ENTERED:
+            each[player_id] = replace(news, values={**news.values, "place": place or 0})
+    _tell_each(tournament, each, now)
 
 
 def cancelled(tournament: Tournament, now: datetime) -> None:
     too_few = tournament.ending == Ending.TOO_FEW_CAME
     template = TOO_FEW if too_few else CALLED_OFF
     news = notice(tournament, "cancelled", Category.EVENT_OVER, template, reason=tournament.ending_note)
-    outbox.queue(news, {*entrants(tournament), *([tournament.organiser_id] if too_few else [])}, now)
+    organiser = [tournament.organiser_id] if too_few else []
+    tell(tournament, news, entrants(tournament) + organiser, now)
 
 
 def invited(tournament: Tournament, players: Iterable[User], now: datetime) -> None:
-    """A bot's owner is asked in its place."""
-    news = notice(tournament, "invited", Category.INVITATION, INVITED, organiser=tournament.organiser.username)
-    outbox.queue(news, {player.owner_id or player.pk for player in players}, now)
+    """Call it again to renew the invitations."""
+    tell(tournament, _invitation(tournament, INVITED, now), _ids(players), now)
 
 
 def invited_by_mail(tournament: Tournament, invitations: Sequence[Invitation], now: datetime) -> None:
-    """Not while it is a draft, since the link would lead nowhere."""
+    """Not while it is a draft, since the link would lead nowhere. Call it again to renew the invitations."""
     if tournament.private:
         return
-    host = tournament.organiser
-    news = notice(tournament, "invited", Category.INVITATION, INVITED_TO_JOIN, organiser=host.username)
-    each = [(one.email, replace(news, path=f"{news.path}?invitation={one.code}")) for one in invitations]
-    outbox.queue_for_addresses(each, now, host.language)
+    news = replace(_invitation(tournament, INVITED_TO_JOIN, now), checked_by=STILL_INVITED, about=f"{tournament.pk}:")
+    each = [(one.email, replace(news, path=invitation_path(tournament, one.code))) for one in invitations]
+    outbox.queue_for_addresses(each, now, tournament.organiser.language or get_language())
+
+
+def invitation_path(tournament: Tournament, code: str) -> str:
+    return f"{tournament.get_absolute_url()}?invitation={code}"
 
 
 def promoted(tournament: Tournament, players: Iterable[User], now: datetime) -> None:
     news = notice(tournament, f"promoted:{tournament.version}", Category.EVENT_NEWS, PROMOTED)
-    outbox.queue(news, _ids(players), now)
+    tell(tournament, news, _ids(players), now)
 
 
 def check_in_opened(tournament: Tournament, now: datetime) -> None:
     pending = tournament.entries.holding().filter(checked_in_at=None)
     news = notice(tournament, f"check_in:{tournament.starts_at.timestamp():.0f}", Category.EVENT_NEWS, CHECK_IN)
-    outbox.queue(replace(news, deadline=tournament.starts_at), pending.values_list("player", flat=True), now)
+    tell(tournament, news, pending.values_list("player", flat=True), now)
 
 
 def missed_check_in(tournament: Tournament, players: Iterable[User], now: datetime) -> None:
-    outbox.queue(notice(tournament, "missed", Category.EVENT_NEWS, MISSED), _ids(players), now)
+    news = notice(tournament, "missed", Category.EVENT_NEWS, MISSED)
+    tell(tournament, replace(news, act_by=None), _ids(players), now)
 
 
 def start_moved(tournament: Tournament, act_id: int, now: datetime) -> None:
-    outbox.queue(notice(tournament, f"act:{act_id}", Category.EVENT_NEWS, START_MOVED), entrants(tournament), now)
+    news = notice(tournament, f"act:{act_id}", Category.EVENT_NEWS, START_MOVED)
+    tell(tournament, news, entrants(tournament), now)
 
 
 def end_moved(tournament: Tournament, act_id: int, now: datetime) -> None:
     assert tournament.ends_by is not None
     news = notice(tournament, f"act:{act_id}", Category.EVENT_NEWS, END_MOVED, end=tournament.ends_by)
-    outbox.queue(news, entrants(tournament), now)
+    tell(tournament, news, entrants(tournament), now)
 
 
 def pause_ended(tournament: Tournament, act_id: int, table: Table | None, now: datetime) -> None:
@@ -144,7 +180,51 @@ def pause_ended(tournament: Tournament, act_id: int, table: Table | None, now: d
 def from_organiser(
     tournament: Tournament, act_id: int, template: str, user_ids: Iterable[int], now: datetime, **values: Value
 ) -> None:
-    outbox.queue(notice(tournament, f"act:{act_id}", Category.ORGANISER_MESSAGE, template, **values), user_ids, now)
+    news = notice(tournament, f"act:{act_id}", Category.ORGANISER_MESSAGE, template, **values)
+    tell(tournament, news, user_ids, now)
+
+
+def _tell_each(tournament: Tournament, notices: dict[int, Notice], now: datetime) -> None:
+    if not notices:
+        return
+    bot_entries = tournament.entries.filter(player__owner__isnull=False).select_related("player").order_by()
+    bots = {entry.player_id: entry.player for entry in bot_entries}
+    addressed = []
+    for player_id, news in notices.items():
+        own = replace(news, about=f"{tournament.pk}:{player_id}") if news.checked_by else news
+        bot = bots.get(player_id)
+        if bot is None or bot.owner_id is None:
+            addressed.append((player_id, own))
+        elif own.template in THE_SAME_FOR_ALL:
+            addressed.append((bot.owner_id, own))
+        else:
+            values = {**own.values, FOR_BOT: bot.username}
+            addressed.append((bot.owner_id, replace(own, key=f"{own.key}:bot:{bot.pk}", values=values)))
+    outbox.queue_each(addressed, now)
+
+
+def _invitation(tournament: Tournament, template: str, now: datetime) -> Notice:
+    occasion = f"invited:{now.timestamp()}"  # a renewed invitation is a new occasion
+    news = notice(tournament, occasion, Category.INVITATION, template, organiser=tournament.organiser.username)
+    return replace(news, act_by=tournament.closes_at or news.act_by)
+
+
+def _of_round(tournament: Tournament, played: Round, occasion: str, template: str) -> Notice:
+    if len(tournament.stages) > 1:
+        template = WITH_STAGE[template]
+    values: dict[str, Value] = {"stage": played.stage + 1, "number": played.number, "end": played.ends_at or ""}
+    return notice(tournament, f"{occasion}:{played.pk}", Category.ROUND_STARTED, template, **values)
+
+
+def _first_deadline(tournament: Tournament, played: Round, now: datetime) -> datetime | None:
+    """How soon a seat can run out of time. A turn clock that stops for quiet hours does not count: it can wait."""
+    deadlines = []
+    if not tournament.allows_rest or tournament.per_turn < SHORTEST_TURN_WITH_REST:
+        deadlines.append(now + timedelta(seconds=tournament.per_turn))
+    if played.ends_at:
+        time_bank = (played.ends_at - now) / tournament.stage_settings[played.stage].table_size
+        deadlines.append(now + time_bank)
+    return min(deadlines, default=None)
 
 
 def _ids(players: Iterable[User]) -> list[int]:

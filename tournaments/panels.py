@@ -1,27 +1,31 @@
 """What other apps' pages say about tournaments."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Count
+from django.db.models import Count, F
 from django.dispatch import receiver
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
+from accounts.availability import vacations
 from accounts.models import User
 from foundation.panels import panel
 from foundation.refusals import Refusal
 from games.boards import presenter_of
+from games.clocks.deadlines import SHORTEST_TURN_WITH_REST
 from games.models import Match
 from games.queries.schemas import MatchState
 from games.signals import event_names_requested
 from tournaments.actions import calendars, rulings
-from tournaments.models import Entry, Fixture, Status
+from tournaments.models import Entry, EntryStatus, Fixture, Status, Tournament
 from tournaments.pages import listing, wording
 
 ON_THE_HOME_PAGE, ON_A_PROFILE = 4, 10
+ON_A_BOTS_PAGE = IN_THE_VACATION_FORM = 20
 
 
 @receiver(event_names_requested)
@@ -84,6 +88,40 @@ def places_won(request: HttpRequest, player: User) -> str:
     rows = [(entry, presenter_of(entry.tournament.game).name, fields[entry.tournament_id]) for entry in latest]
     context = {"rows": rows, "played": own.count(), "won": own.filter(place=1).count()}
     return render_to_string("tournaments/panels/profile.html", context)
+
+
+@panel("bot")
+def entries_of_bot(request: HttpRequest, bot: User) -> str:
+    """Tournaments that are not over come first."""
+    entries = Entry.objects.filter(player=bot, tournament__private=False).select_related("tournament")
+    ordered = entries.order_by(F("tournament__finished_at").desc(nulls_first=True), "tournament__starts_at")
+    context = {"entries": ordered[:ON_A_BOTS_PAGE], "now": timezone.now()}
+    return render_to_string("tournaments/panels/bot.html", context, request)
+
+
+@panel("vacation")
+def tournaments_that_go_on(request: HttpRequest, player: User) -> str:
+    """A vacation moves no start and no check-in, and a later round may have clocks that it does not stop."""
+    entries = Entry.objects.holding().filter(player=player, tournament__finished_at=None, tournament__private=False)
+    within_reach = timezone.now() + timedelta(days=vacations.LONGEST_DAYS)
+    if vacations.is_away(player, timezone.now()) and player.away_until:
+        within_reach = player.away_until
+    rows = []
+    for entry in entries.select_related("tournament").order_by("tournament__starts_at")[:IN_THE_VACATION_FORM]:
+        tournament = entry.tournament
+        stops_clocks = _vacation_stops_clocks(tournament)
+        if tournament.is_coming:
+            matters = (tournament.check_in_opens_at or tournament.starts_at) <= within_reach
+        else:
+            matters = entry.status == EntryStatus.ENTERED and not stops_clocks
+        if matters:
+            rows.append({"entry": entry, "tournament": tournament, "stops_clocks": stops_clocks})
+    return render_to_string("tournaments/panels/vacation.html", {"rows": rows}) if rows else ""
+
+
+def _vacation_stops_clocks(tournament: Tournament) -> bool:
+    has_time_banks = any(stage.round_limit for stage in tournament.stage_settings)
+    return tournament.allows_rest and tournament.per_turn >= SHORTEST_TURN_WITH_REST and not has_time_banks
 
 
 @panel("settings")

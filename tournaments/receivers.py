@@ -1,7 +1,7 @@
 """What happens below a tournament. These run while matches are locked, so they only leave notes for the director."""
 
-from collections.abc import Iterable, Sequence
-from datetime import datetime, timedelta
+from collections.abc import Iterable
+from datetime import timedelta
 from typing import Any
 
 from django.db.models import Q
@@ -12,11 +12,15 @@ from accounts.signals import accounts_banned, accounts_closed
 from foundation.jobs.hints import hint
 from games import signals
 from notifications import outbox
-from notifications.models import QueuedNotice
-from tournaments import notices
+from tournaments import notice_checks, notices
 from tournaments.actions import calendars
 from tournaments.locking import DIRECTOR
-from tournaments.models import Entry, Invitation, Note, Round, RoundStatus, Status, Tournament
+from tournaments.models import Entry, Invitation, Note, Round, Status, Tournament
+
+outbox.check(notices.ROUND_IS_RUNNING)(notice_checks.round_is_running)
+outbox.check(notices.STILL_INVITED)(notice_checks.still_invited)
+outbox.check(notices.NOT_CHECKED_IN)(notice_checks.not_checked_in)
+outbox.check(notices.STILL_TO_MOVE)(notice_checks.still_to_move)
 
 
 @receiver(signals.results_changed)
@@ -51,11 +55,3 @@ def _leave_notes(tournament_ids: Iterable[str], lost: float = 0) -> None:
     if notes := [Note(tournament_id=tournament_id, lost=lost) for tournament_id in set(tournament_ids)]:
         Note.objects.bulk_create(notes)
         hint(DIRECTOR)
-
-
-@outbox.check(notices.ROUND_IS_RUNNING)
-def still_running(queued: Sequence[QueuedNotice], now: datetime) -> list[QueuedNotice]:
-    """Nobody is told of a round that is over before the mail can leave."""
-    rounds = Round.objects.filter(pk__in={int(notice.about) for notice in queued}, status=RoundStatus.RUNNING)
-    running = set(rounds.values_list("pk", flat=True))
-    return [notice for notice in queued if int(notice.about) in running]

@@ -17,6 +17,7 @@ from accounts.auth.signup_policy import may_sign_up
 from accounts.models import User
 from accounts.players import free_name
 from foundation.refusals import Refusal
+from foundation.text.addresses import has_ascii_mailbox
 
 LONGEST_WAIT = 300  # seconds: the longest window in ACCOUNT_RATE_LIMITS
 _UNSAID = ("account/messages/logged_in.txt", "account/messages/logged_out.txt")  # the header shows both
@@ -51,6 +52,11 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         return names.checked(username) if shallow else free_name(username)
+
+    def clean_email(self, email: str) -> str:
+        if not has_ascii_mailbox(email):
+            raise ValidationError(_("This site can send email only to addresses with plain A–Z letters before the @."))
+        return email
 
     def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
         # allauth compares names as the database does, so give it the spelling that is stored.

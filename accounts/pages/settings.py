@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone, translation
@@ -8,6 +9,7 @@ from django.utils.translation import gettext as _
 from django.views import i18n
 from django.views.decorators.http import require_POST
 
+from accounts import signals
 from accounts.availability import vacations
 from accounts.lifecycle.closing import close_account
 from accounts.lifecycle.export import export_of
@@ -36,8 +38,12 @@ def overview(request: HttpRequest) -> HttpResponse:
 
 
 def _save_preferences(request: HttpRequest, form: PreferencesForm) -> HttpResponse:
-    User.objects.filter(pk=player_of(request).pk).update(**form.cleaned_data)
+    user = player_of(request)
     request.COOKIES.pop(settings.LANGUAGE_COOKIE_NAME, None)
+    with transaction.atomic():
+        User.objects.filter(pk=user.pk).update(**form.cleaned_data)
+        user.refresh_from_db(fields=list(form.cleaned_data))
+        signals.preferences_changed.send(User, user=user, request=request, now=timezone.now())
     with translation.override(form.cleaned_data["language"] or translation.get_language_from_request(request)):
         messages.success(request, _("Your settings are saved."))
     response = redirect("accounts:settings")

@@ -12,7 +12,7 @@ from allauth.account.models import EmailAddress
 from accounts.availability.quiet_hours import Rest
 from accounts.models import User
 from notifications.categories import Channel
-from notifications.models import Preferences, QueuedNotice, Subscription, UnsubscribedAddress
+from notifications.models import ChannelPreferences, Preferences, QueuedNotice, Subscription, UnsubscribedAddress
 
 Recipient = tuple[int | None, str]  # a user's id, or a bare address
 
@@ -56,21 +56,24 @@ def _users(user_ids: set[int], channel: Channel) -> list[Reader]:
     if channel == Channel.PUSH:
         for subscription in Subscription.objects.filter(user_id__in=user_ids):
             subscriptions[subscription.user_id].append(subscription)
-    reachable = User.objects.filter(pk__in=[*addresses, *subscriptions], is_active=True)
-    chosen = Preferences.objects.in_bulk([*addresses, *subscriptions])
-    return [
-        Reader(
+    reachable = [*addresses, *subscriptions]
+    choices = {row.user_id: row for row in ChannelPreferences.objects.filter(user_id__in=reachable, channel=channel)}
+    browser_languages = dict(Preferences.objects.filter(pk__in=reachable).values_list("pk", "browser_language"))
+    readers = []
+    for user in User.objects.filter(pk__in=reachable, is_active=True):
+        chosen = choices.get(user.pk, ChannelPreferences())
+        reader = Reader(
             user.pk,
             user.username,
-            user.language,
+            user.language or browser_languages.get(user.pk, ""),
             Rest.of(user),
             address=addresses.get(user.pk, ""),
             subscriptions=tuple(subscriptions[user.pk]),
-            turned_off=frozenset(getattr(chosen.get(user.pk), f"{channel}_off", ())),
-            last_reached=getattr(chosen.get(user.pk), f"{channel}_sent_at", None),
+            turned_off=frozenset(chosen.turned_off),
+            last_reached=chosen.last_sent_at,
         )
-        for user in reachable
-    ]
+        readers.append(reader)
+    return readers
 
 
 def _strangers(languages: dict[str, str]) -> list[Reader]:

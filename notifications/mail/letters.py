@@ -14,8 +14,8 @@ from django.core.mail.message import MIMEMixin
 from django.utils import timezone
 
 from foundation.jobs.hints import hint
-from notifications.delivery.messages import ServerDown, TryLater, Undeliverable, back_off
-from notifications.delivery.sending import BATCH, BATCH_SECONDS, LEASE
+from notifications.delivery.messages import ServerDown, TryLater, Undeliverable
+from notifications.delivery.queue import BATCH, BATCH_SECONDS, LEASE, note_failure
 from notifications.mail.transport import Post, mail_server
 from notifications.models import Letter
 
@@ -51,7 +51,7 @@ def send_due(now: datetime) -> bool:
         for letter in due:
             if time.monotonic() > stop_at:
                 return True
-            # Of two workers, only one moves it on.
+            # Of two workers, only one gets the lease.
             leased = Letter.objects.filter(pk=letter.pk, send_at=letter.send_at).update(send_at=now + LEASE)
             if leased and not _server_takes(letter, post, now):
                 return False
@@ -68,7 +68,7 @@ def _server_takes(letter: Letter, post: Post, now: datetime) -> bool:
         post(_Written(letter))
     except TryLater as error:
         logger.warning("Letter %s waits for the mail server: %s", letter.pk, error)
-        Letter.objects.filter(pk=letter.pk).update(send_at=now + back_off(letter.tries), tries=letter.tries + 1)
+        note_failure(Letter.objects.filter(pk=letter.pk), error, now)
         return not isinstance(error, ServerDown)
     except Undeliverable as error:
         logger.warning("Letter %s was refused: %s", letter.pk, error)

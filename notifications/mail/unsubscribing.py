@@ -5,9 +5,10 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from foundation.refusals import Refusal
-from notifications.categories import Category
+from notifications import preferences
+from notifications.categories import Channel
 from notifications.delivery.recipients import Reader, digest_of
-from notifications.models import Preferences, UnsubscribedAddress
+from notifications.models import UnsubscribedAddress
 
 _SALT = "notifications.unsubscribe"
 
@@ -30,4 +31,4 @@ def unsubscribe(subject: int | str) -> None:
     if isinstance(subject, str):
         UnsubscribedAddress.objects.get_or_create(digest=subject)
     elif User.objects.filter(pk=subject, is_active=True).exists():
-        Preferences.objects.update_or_create(user_id=subject, defaults={"mail_off": Category.values})
+        preferences.choose(subject, {Channel.MAIL: []})

@@ -16,6 +16,7 @@ from notifications import outbox, preferences
 from notifications.categories import Category, Channel
 from notifications.delivery import recipients
 from notifications.mail import unsubscribing
+from notifications.mail.transport import has_mail_server
 from notifications.models import Subscription
 from notifications.push import subscriptions
 
@@ -35,6 +36,7 @@ def choose(request: HttpRequest) -> HttpResponse:
         "categories": list(Category),
         "wanted": preferences.wanted_by(user.pk),
         "address": recipients.verified_addresses([user.pk]).get(user.pk),
+        "has_mail_server": has_mail_server(),
         "endpoints": list(Subscription.objects.filter(user=user).values_list("endpoint", flat=True)),
         "public_key": subscriptions.public_key(),
     }

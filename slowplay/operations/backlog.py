@@ -8,7 +8,8 @@ from accounts.models import Kind
 from foundation.failures import FLAGGED_AFTER
 from games.models import LiveMatch, LiveSeat
 from games.queries.match_state import awaited_seats
-from notifications.models import QueuedNotice
+from notifications.categories import Channel
+from notifications.models import Delivery, QueuedNotice
 from ratings.models import Notice
 from tournaments.models import Tournament
 
@@ -21,7 +22,8 @@ def ages(now: datetime) -> dict[str, float]:
         "house_bots": (awaited_seats().filter(kind=Kind.HOUSE), "clock_started"),
         "tournaments": (Tournament.objects.all(), "wake_at"),
         "ratings": (Notice.objects.all(), "wake_at"),
-        "mail": (QueuedNotice.objects.all(), "mail_at"),
+        "mail": (Delivery.objects.filter(channel=Channel.MAIL), "send_at"),
+        "notices": (QueuedNotice.objects.filter(is_new=True), "created_at"),
     }
     return {kind: _age(rows.aggregate(oldest=Min(column))["oldest"], now) for kind, (rows, column) in due.items()}
 

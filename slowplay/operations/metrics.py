@@ -15,7 +15,8 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from games.models import LiveMatch
-from notifications.models import Letter, QueuedNotice
+from notifications.mail import stuck
+from notifications.models import Letter
 from slowplay.middleware import Handler
 from slowplay.operations import backlog
 from slowplay.operations.health import broker_state
@@ -31,7 +32,7 @@ class _Site(Collector):
         yield _by_kind("slowplay_set_aside", "Rows that keep failing.", backlog.set_aside())
         running = Tournament.objects.filter(status=Status.RUNNING).count()
         yield _by_kind("slowplay_open", "In play.", {"matches": LiveMatch.objects.count(), "tournaments": running})
-        unsent = QueuedNotice.objects.filter(mail_tries__gt=0, mail_at__isnull=False).count() + Letter.objects.count()
+        unsent = stuck.notices().count() + Letter.objects.count()
         yield GaugeMetricFamily("slowplay_mail_unsent", "Mail that waits for the mail server.", unsent)
         yield GaugeMetricFamily("slowplay_broker_up", "1 if the broker answers.", broker_state() != "down")
 

@@ -6,7 +6,7 @@ from accounts.lifecycle.closing import close_account
 from accounts.lifecycle.export import export_of
 from notifications import outbox, preferences
 from notifications.categories import Category
-from notifications.models import Preferences, QueuedNotice, Subscription
+from notifications.models import ChannelPreferences, Delivery, Preferences, QueuedNotice, Subscription
 from notifications.push import subscriptions
 from tests.notifications.scenes import NOON, mails_at, minutes, reader, tell
 from tests.notifications.servers import Device
@@ -78,4 +78,5 @@ def test_notices_are_exported_without_secrets_and_forgotten_with_the_account(set
 
     assert exported["push_devices"] == [{"service": "push.example", "since": NOON}]
     assert exported["wanted"] == {"mail": [], "push": ["your_turn"]}
-    assert not any(model.objects.exists() for model in (Preferences, QueuedNotice, Subscription))
+    for model in (Preferences, ChannelPreferences, QueuedNotice, Delivery, Subscription):
+        assert not model.objects.exists()

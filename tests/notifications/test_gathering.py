@@ -9,8 +9,8 @@ from django.utils.translation import gettext_lazy
 from foundation.text.phrases import Phrase
 from notifications import outbox, preferences
 from notifications.categories import Category, Channel
-from notifications.delivery import sending
-from notifications.models import QueuedNotice
+from notifications.delivery import queue, sending
+from notifications.models import Delivery, QueuedNotice
 from tests.notifications.scenes import NOON, address_of, mails_at, minutes, reader, tell
 
 pytestmark = [pytest.mark.django_db, pytest.mark.both_databases]
@@ -70,7 +70,7 @@ def test_nothing_goes_to_the_unverified_the_banned_the_unwilling_or_too_late():
     banned.save()
 
     assert mails_at(NOON + minutes(2)) == []
-    assert not QueuedNotice.objects.exclude(mail_at=None).exists()
+    assert not Delivery.objects.filter(channel=Channel.MAIL).exists()
 
 
 def test_a_notice_is_worded_in_the_language_and_zone_that_its_reader_has_when_it_leaves():
@@ -123,12 +123,12 @@ def test_the_batch_of_a_worker_that_died_is_sent_when_its_lease_runs_out():
         sending.deliver(Channel.MAIL, die, NOON + minutes(2))
 
     assert mails_at(NOON + minutes(3)) == []
-    assert len(mails_at(NOON + minutes(2) + sending.LEASE)) == 1
+    assert len(mails_at(NOON + minutes(2) + queue.LEASE)) == 1
 
 
 @pytest.mark.django_db(transaction=True)
 def test_two_workers_send_each_notice_once_and_outside_any_transaction(monkeypatch):
-    monkeypatch.setattr(sending, "BATCH", 3)
+    monkeypatch.setattr(queue, "BATCH", 3)
     users, sent = [reader() for _ in range(30)], []
     for user in users:
         tell(user, "First.")
@@ -156,6 +156,6 @@ def test_old_notices_are_pruned():
     tell(ann, "Old.")
     tell(ann, "New.", NOON + timedelta(days=2))
 
-    sending.prune(NOON + timedelta(days=8))
+    queue.prune(NOON + timedelta(days=8))
 
     assert [notice.key for notice in QueuedNotice.objects.all()] == ["New."]

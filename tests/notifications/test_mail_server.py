@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from notifications.mail import letters, mail_channel
-from notifications.models import Letter, QueuedNotice
+from notifications.models import Delivery, Letter
 from slowplay import mail_settings
 from tests.notifications.scenes import NOON, address_of, minutes, reader, tell
 from tests.notifications.servers import Smtp, certificate
@@ -50,7 +50,7 @@ def test_notices_outlast_a_dead_server_with_ever_longer_waits(smtp):
     now, waits = DUE, []
     for _ in range(8):
         mail_channel.send_due(now)
-        [next_try] = set(QueuedNotice.objects.values_list("mail_at", flat=True))
+        [next_try] = set(Delivery.objects.filter(channel="mail").values_list("send_at", flat=True))
         waits.append((next_try - now).total_seconds())
         now = next_try
     smtp.start()
@@ -66,7 +66,7 @@ def test_a_server_that_never_answers_is_given_up_on(smtp, settings):
         settings.EMAIL_PORT, settings.EMAIL_TIMEOUT = silent.getsockname()[1], 0.05
         mail_channel.send_due(DUE)
 
-    assert QueuedNotice.objects.get().mail_tries == 1
+    assert Delivery.objects.get(channel="mail").failures == 1
 
 
 def test_a_refused_address_is_dropped_a_deferred_one_tried_again_and_neither_holds_up_others(smtp):

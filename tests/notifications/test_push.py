@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 from py_vapid import Vapid
 
-from notifications.models import QueuedNotice, Subscription
+from notifications.models import Delivery, Subscription
 from notifications.push import push_channel, subscriptions
 from tests.harness.play import person
 from tests.notifications.scenes import NOON, minutes, tell
@@ -84,7 +84,7 @@ def test_what_follows_each_answer_and_no_redirect_is_followed(service, status, k
 
     assert len(service.requests) == 1
     assert Subscription.objects.exists() == kept
-    assert (QueuedNotice.objects.get().push_at is not None) == tried_again
+    assert Delivery.objects.filter(channel="push").exists() == tried_again
 
 
 def test_a_push_waits_for_a_service_that_is_down(service):
@@ -95,7 +95,7 @@ def test_a_push_waits_for_a_service_that_is_down(service):
 
     push_channel.send_due(DUE)
 
-    assert QueuedNotice.objects.get().push_tries == 1
+    assert Delivery.objects.get(channel="push").failures == 1
 
 
 def test_a_service_that_was_taken_off_the_list_gets_nothing(service, settings):

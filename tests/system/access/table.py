@@ -142,6 +142,7 @@ ADMIN = [
     *get(NOBODY, "/admin/", "autocomplete/", "games/livematch/"),
     *both(STAFF, "/admin/password_change/"),
     *post(ANYONE, "/admin/logout/"),  # it only redirects those who are not staff
+    *both(STAFF, "/admin/notifications/letter/"),
     *admin_of("tournaments/tournament", "{event}", add=STAFF),
     *admin_of("tournaments/entry", "{entry}"),
     *admin_of("games/match", "{match}"),

@@ -1,0 +1,44 @@
+"""When a notice leaves. It waits to spare its reader, but never past the moment when it could help."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from notifications.categories import Channel
+from notifications.delivery.recipients import Reader
+from notifications.models import QueuedNotice
+
+TIME_TO_ACT = timedelta(minutes=30)
+
+
+@dataclass(frozen=True)
+class Pace:
+    gathering: timedelta  # a notice waits for others to join it, and for its reader to deal with it unprompted
+    spacing: timedelta  # between two messages to one reader
+
+
+PACES = {
+    Channel.MAIL: Pace(gathering=timedelta(minutes=2), spacing=timedelta(minutes=30)),
+    Channel.PUSH: Pace(gathering=timedelta(seconds=20), spacing=timedelta(minutes=2)),
+}
+
+
+def first_due(notice: QueuedNotice, channel: Channel) -> datetime:
+    """Gathering uses at most a tenth of the time that the reader has."""
+    if notice.user_id is None:
+        return notice.created_at
+    gathering = PACES[channel].gathering
+    if notice.needed_by:
+        gathering = min(gathering, max(notice.needed_by - notice.created_at, timedelta()) / 10)
+    return notice.created_at + gathering
+
+
+def send_time(reader: Reader, notices: list[QueuedNotice], channel: Channel, now: datetime) -> datetime:
+    """After the pause between messages and after quiet hours, unless that would leave too little time to act."""
+    polite = now
+    if reader.last_reached:
+        polite = max(now, reader.last_reached + PACES[channel].spacing)
+    polite = reader.rest.quiet_ends(polite)
+    for notice in notices:
+        if notice.needed_by and polite > notice.needed_by - TIME_TO_ACT:
+            return now
+    return polite

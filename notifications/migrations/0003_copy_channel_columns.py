@@ -1,0 +1,29 @@
+from django.db import migrations
+
+
+def copy_columns(channel: str) -> list[str]:
+    """A notice that has not failed may be waiting for quiet hours, so it counts as held."""
+    return [
+        f"""
+        INSERT INTO notifications_delivery (notice_id, channel, send_at, is_held, failures, problem)
+        SELECT id, '{channel}', {channel}_at, {channel}_tries = 0, {channel}_tries, ''
+        FROM notifications_queuednotice WHERE {channel}_at IS NOT NULL
+        """,
+        f"""
+        INSERT INTO notifications_channelpreferences (user_id, channel, turned_off, last_sent_at)
+        SELECT user_id, '{channel}', {channel}_off, {channel}_sent_at FROM notifications_preferences
+        """,
+    ]
+
+
+class Migration(migrations.Migration):
+
+    dependencies = [
+        ('notifications', '0002_delivery_for_each_channel'),
+    ]
+
+    operations = [
+        migrations.RunSQL(copy_columns('mail')),
+        migrations.RunSQL(copy_columns('push')),
+        migrations.RunSQL(['UPDATE notifications_queuednotice SET is_new = FALSE']),
+    ]
