@@ -4,6 +4,7 @@ from django.template.loader import render_to_string
 
 from accounts.models import User
 from foundation.panels import panel
+from games.notices import SHORTEST_TURN_NOTICED
 from games.pages import listings
 from games.queries.schemas import MatchState
 
@@ -14,6 +15,13 @@ def report_presence(request: HttpRequest, state: MatchState) -> str:
     if state.seat is None:
         return ""
     return render_to_string("notifications/presence.html", {"about": state.id, "csrf_token": get_token(request)})
+
+
+@panel("turn_clock")
+def warn_of_a_fast_clock(request: HttpRequest, per_turn: int) -> str:
+    if per_turn >= SHORTEST_TURN_NOTICED.total_seconds():
+        return ""
+    return render_to_string("notifications/fast_clock.html")
 
 
 @panel("vacation")

@@ -16,6 +16,22 @@ def copy_columns(channel: str) -> list[str]:
     ]
 
 
+def restore_columns(channel: str) -> list[str]:
+    delivery = f"FROM notifications_delivery WHERE notice_id = notifications_queuednotice.id AND channel = '{channel}'"
+    chosen = (
+        "FROM notifications_channelpreferences"
+        f" WHERE user_id = notifications_preferences.user_id AND channel = '{channel}'"
+    )
+    return [
+        f"UPDATE notifications_queuednotice SET {channel}_at = (SELECT send_at {delivery})",
+        """
+        INSERT INTO notifications_preferences (user_id, mail_off, push_off, browser_language)
+        SELECT user_id, '[]', '[]', '' FROM notifications_channelpreferences WHERE TRUE ON CONFLICT DO NOTHING
+        """,
+        f"UPDATE notifications_preferences SET {channel}_off = COALESCE((SELECT turned_off {chosen}), '[]')",
+    ]
+
+
 class Migration(migrations.Migration):
 
     dependencies = [
@@ -23,7 +39,7 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.RunSQL(copy_columns('mail')),
-        migrations.RunSQL(copy_columns('push')),
-        migrations.RunSQL(['UPDATE notifications_queuednotice SET is_new = FALSE']),
+        migrations.RunSQL(copy_columns('mail'), restore_columns('mail')),
+        migrations.RunSQL(copy_columns('push'), restore_columns('push')),
+        migrations.RunSQL(['UPDATE notifications_queuednotice SET is_new = FALSE'], migrations.RunSQL.noop),
     ]

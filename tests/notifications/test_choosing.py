@@ -1,3 +1,5 @@
+from datetime import time
+
 import pytest
 from django.test import Client
 from django.urls import reverse
@@ -8,7 +10,7 @@ from notifications import outbox, preferences
 from notifications.categories import Category
 from notifications.models import ChannelPreferences, Delivery, Preferences, QueuedNotice, Subscription
 from notifications.push import subscriptions
-from tests.notifications.scenes import NOON, mails_at, minutes, reader, tell
+from tests.notifications.scenes import NOON, address_of, mails_at, minutes, reader, tell
 from tests.notifications.servers import Device
 
 pytestmark = pytest.mark.django_db
@@ -80,3 +82,43 @@ def test_notices_are_exported_without_secrets_and_forgotten_with_the_account(set
     assert exported["wanted"] == {"mail": [], "push": ["your_turn"]}
     for model in (Preferences, ChannelPreferences, QueuedNotice, Delivery, Subscription):
         assert not model.objects.exists()
+
+
+def test_after_unsubscribing_the_page_does_not_say_that_notices_go_to_an_address(client):
+    ann = reader()
+    tell(ann)
+    client.force_login(ann)
+    assert f"Notices go to {address_of(ann)}" in client.get(reverse("notifications:choices")).text
+
+    client.post(link_in(mails_at(NOON + minutes(2))[0]), ONE_CLICK)
+
+    page = client.get(reverse("notifications:choices")).text
+    assert address_of(ann) not in page
+    assert "You get no notices by email" in page
+
+
+def test_clearing_quiet_hours_releases_what_they_held(client):
+    ann = reader(quiet_from=time(11), quiet_until=time(16))
+    tell(ann)
+    assert mails_at(NOON + minutes(2)) == []
+    client.force_login(ann)
+
+    client.post(reverse("accounts:settings"), {"time_zone": "UTC"})
+
+    assert len(mails_at(NOON + minutes(3))) == 1
+
+
+def test_the_same_language_as_my_browser_holds_for_mail_too(client):
+    ann = reader(language="vi")
+    client.force_login(ann)
+    client.post(reverse("accounts:settings"), {"time_zone": "UTC", "language": ""}, headers={"Accept-Language": "th"})
+    tell(ann)
+    assert '<html lang="th">' in mails_at(NOON + minutes(2))[0].alternatives[0].content
+
+    ann.refresh_from_db()
+    ann.set_password("a long password")
+    ann.save()
+    form = {"login": ann.username, "password": "a long password"}
+    Client().post(reverse("account_login"), form, headers={"Accept-Language": "vi"})
+    tell(ann, "Later.")
+    assert '<html lang="vi">' in mails_at(NOON + minutes(40))[0].alternatives[0].content
