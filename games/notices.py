@@ -23,7 +23,7 @@ from games.signals import OpenedTurn
 from notifications import outbox
 from notifications.categories import Category
 from notifications.models import QueuedNotice
-from notifications.notice_text import Value
+from notifications.notice_text import Players, Value
 from notifications.outbox import Notice
 
 CHECK = "games.match"
@@ -145,7 +145,7 @@ def _values(match: Match, seat: Seat, deadline: datetime | None) -> dict[str, Va
     seats = match.seats.all()
     return {
         "game": presenter_of(match.game).name,
-        "others": ", ".join(other.player.username for other in seats if other.player and other != seat),
+        "others": Players([other.player.username for other in seats if other.player and other != seat]),
         "host": match.created_by.username if match.created_by else "",
         "deadline": deadline or "",
         "rank": seat.rank or 0,

@@ -1,6 +1,7 @@
 """A notice is stored as a template and its values, and worded only when its reader's language and zone are known."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -9,13 +10,22 @@ from django.utils import formats, timezone, translation
 from django.utils.functional import Promise
 from django.utils.translation import gettext
 
+from accounts.names import display_name
 from foundation.text.phrases import Phrase
 
 if TYPE_CHECKING:
     from django.utils.functional import _StrPromise
 
+
+@dataclass(frozen=True)
+class Players:
+    """Shown as a list of display names, since a house bot's is translated."""
+
+    usernames: list[str]
+
+
 # A moment is given in the reader's time zone; a Phrase or a gettext_lazy text, in their language.
-Value: TypeAlias = "str | int | datetime | Phrase | _StrPromise"
+Value: TypeAlias = "str | int | datetime | Phrase | Players | _StrPromise"
 
 FOR_BOT = "for_bot"  # the value that names a bot, in a notice that its owner gets in its place
 
@@ -45,6 +55,8 @@ def moment_in_words(moment: datetime) -> str:
 def _packed(value: Value) -> Any:
     if isinstance(value, datetime):
         return {"at": value.isoformat()}
+    if isinstance(value, Players):
+        return {"players": value.usernames}
     if isinstance(value, Phrase):
         return {"template": value.template, "values": dict(value.values)}
     if isinstance(value, Promise):
@@ -58,6 +70,8 @@ def _unpacked(value: Any) -> str | int:
         return value
     if "at" in value:
         return moment_in_words(datetime.fromisoformat(value["at"]))
+    if "players" in value:
+        return ", ".join(display_name(name) for name in value["players"])
     if "text" in value:
         return gettext(value["text"])
     return Phrase(value["template"], value["values"]).worded(gettext)

@@ -174,6 +174,7 @@ def pause_ended(tournament: Tournament, act_id: int, table: Table | None, now: d
     else:
         news = notice(tournament, occasion, Category.EVENT_NEWS, PAUSE_ENDED)
     players = table.players if table else entrants(tournament)
+    news = replace(news, act_by=_end_of_turn(tournament, now))
     outbox.queue(news, {*players, tournament.organiser_id}, now)
 
 
@@ -217,14 +218,19 @@ def _of_round(tournament: Tournament, played: Round, occasion: str, template: st
 
 
 def _first_deadline(tournament: Tournament, played: Round, now: datetime) -> datetime | None:
-    """How soon a seat can run out of time. A turn clock that stops for quiet hours does not count: it can wait."""
-    deadlines = []
-    if not tournament.allows_rest or tournament.per_turn < SHORTEST_TURN_WITH_REST:
-        deadlines.append(now + timedelta(seconds=tournament.per_turn))
+    """How soon a seat can run out of time: on its turn clock, or in its time bank."""
+    deadlines = [_end_of_turn(tournament, now)]
     if played.ends_at:
         time_bank = (played.ends_at - now) / tournament.stage_settings[played.stage].table_size
         deadlines.append(now + time_bank)
-    return min(deadlines, default=None)
+    return min(filter(None, deadlines), default=None)
+
+
+def _end_of_turn(tournament: Tournament, now: datetime) -> datetime | None:
+    """None for a turn clock that stops for quiet hours, since a notice of it can wait."""
+    if tournament.allows_rest and tournament.per_turn >= SHORTEST_TURN_WITH_REST:
+        return None
+    return now + timedelta(seconds=tournament.per_turn)
 
 
 def _ids(players: Iterable[User]) -> list[int]:

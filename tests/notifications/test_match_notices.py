@@ -2,7 +2,10 @@ from datetime import time, timedelta
 
 import pytest
 from django.urls import reverse
+from django.utils import translation
 
+from accounts.names import display_name
+from accounts.players import house_bots
 from games import notices
 from games.catalogue import OFFERINGS
 from games.play import clock_changes, forfeits
@@ -82,6 +85,16 @@ def test_a_player_who_has_seen_the_board_is_left_alone_until_the_deadline_nears(
 
     assert mails_at(SOON) == []
     assert len(warnings_at(hours(18))) == 1
+
+
+def test_a_house_bot_is_called_by_its_display_name_in_the_readers_language():
+    [house_bot] = house_bots("easy", 1)
+    start_matches(Terms("wriggle"), [[reader(language="th"), house_bot]], NOON)
+
+    [mail] = mails_at(SOON)
+
+    with translation.override("th"):
+        assert display_name(house_bot.username) in mail.body
 
 
 def test_a_fast_clock_sends_nothing():

@@ -37,7 +37,7 @@ def asleep():
 
 def test_a_round_on_a_fast_clock_is_mailed_within_seconds_even_just_after_the_check_in_mail():
     ann, ben = reader(), reader()
-    tournament = scheduled(players=[ann, ben], per_turn=60, check_in=600)
+    tournament = scheduled(players=[ann, ben], clock={"per_turn": 60}, check_in=600)
     opens = tournament.check_in_opens_at
     direct(tournament, opens)
     assert "Check in for" in text_for(ann, opens + minutes(2))
@@ -52,10 +52,10 @@ def test_a_round_on_a_fast_clock_is_mailed_within_seconds_even_just_after_the_ch
 @pytest.mark.parametrize(
     ("stage", "settings", "can_wait"),
     [
-        (swiss(), {"per_turn": DAY}, True),
-        (swiss(), {"per_turn": 600}, False),
-        (swiss(), {"per_turn": 7200, "allows_rest": False}, False),
-        (swiss(round_limit=7200), {"per_turn": 3600}, False),
+        (swiss(), {"clock": {"per_turn": DAY}}, True),
+        (swiss(), {"clock": {"per_turn": 600}}, False),
+        (swiss(), {"clock": {"per_turn": 7200}, "allows_rest": False}, False),
+        (swiss(round_limit=7200), {"clock": {"per_turn": 3600}}, False),
     ],
 )
 def test_a_round_waits_for_quiet_hours_to_end_only_if_its_clocks_do(stage, settings, can_wait):
@@ -77,7 +77,7 @@ def test_news_of_a_start_that_is_near_does_not_wait_for_quiet_hours_to_end():
 
 def test_a_reminder_to_move_is_sent_in_time_and_only_while_a_move_is_awaited():
     ann, ben = asleep(), reader()
-    tournament = running(players=[ann, ben], game="wriggle", per_turn=600)
+    tournament = running(players=[ann, ben], game="wriggle", clock={"per_turn": 600})
     mails_at(soon())
 
     acts.remind(tournament, intent(tournament.organiser))
@@ -194,7 +194,7 @@ def test_an_entrant_whom_no_notice_reaches_is_warned_and_shown_the_cure(client, 
 @pytest.mark.parametrize(("per_turn", "is_too_fast"), [(899, True), (900, False)])
 def test_the_terms_say_that_a_clock_is_too_fast_exactly_when_its_turns_are_not_mailed(client, per_turn, is_too_fast):
     ann = reader()
-    tournament = running(players=[ann, reader()], game="wriggle", per_turn=per_turn)
+    tournament = running(players=[ann, reader()], game="wriggle", clock={"per_turn": per_turn})
     match = tournament.rounds.get().fixtures.get().match
     client.force_login(ann)
 
@@ -205,7 +205,7 @@ def test_the_terms_say_that_a_clock_is_too_fast_exactly_when_its_turns_are_not_m
 
 def test_the_vacation_form_warns_of_events_that_will_not_wait(client):
     ann = reader()
-    scheduled(players=[ann], name="Blitz", per_turn=600, check_in=600)
+    scheduled(players=[ann], name="Blitz", clock={"per_turn": 600}, check_in=600)
     scheduled(players=[ann], name="Leisurely")
     scheduled(players=[ann], name="Distant", starts_at=timezone.now() + timedelta(days=vacations.LONGEST_DAYS + 1))
     client.force_login(ann)
