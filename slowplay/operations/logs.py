@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from foundation import failures
+from foundation.text.controls import without_controls
 
 
 def route_of(request: Any) -> str:
@@ -51,7 +52,8 @@ class Repeats(logging.Filter):
 class Text(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         fields = _fields(record)
-        return "{time} {level} {logger}: {message} {fault}".format_map({"fault": ""} | fields).rstrip()
+        line = "{time} {level} {logger}: {message} {fault}".format_map({"fault": ""} | fields)
+        return without_controls(line).rstrip()
 
 
 class Json(logging.Formatter):
