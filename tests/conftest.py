@@ -15,6 +15,9 @@ from foundation.http import rate_limits
 from tests.harness import databases, servers
 from tests.harness.site import Site
 
+LONG_FOLDERS = ("access", "compatibility", "faults", "end_to_end", "stateful")
+REAL_PARTS = {"live_site", "browser", "redis_server", "postgres_url"}
+
 
 def missing(part):
     if os.environ.get("SLOWPLAY_TEST_NO_SKIPS"):
@@ -27,11 +30,18 @@ def pytest_runtest_setup(item):
         missing("PostgreSQL")
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: left out by `bin/test --quick`")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
     """The few long files go first, so that parallel runners end together. pytest-django would put them last."""
+    for item in items:
+        if item.path.parent.name in LONG_FOLDERS or REAL_PARTS.intersection(item.fixturenames):
+            item.add_marker("slow")
     yield
-    items.sort(key=lambda item: item.path.parent.name not in ("access", "compatibility", "faults", "end_to_end"))
+    items.sort(key=lambda item: item.path.parent.name not in LONG_FOLDERS)
 
 
 def pytest_collection_finish():
