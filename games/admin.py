@@ -10,8 +10,21 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from foundation.admin import ReadOnly, WithActions
+from games.boards import game_name
+from games.catalogue import OFFERINGS
 from games.models import LiveMatch, Match, Ruling, Seat
 from games.referee import resolving
+
+
+class ByGame(admin.SimpleListFilter):
+    title = _("game")
+    parameter_name = "game"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [(game, game_name(game)) for game in OFFERINGS]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        return queryset.filter(game=self.value()) if self.value() in OFFERINGS else queryset
 
 
 class Seats(ReadOnly, admin.TabularInline):
@@ -39,13 +52,14 @@ class Failing(admin.SimpleListFilter):
 
 @admin.register(Match)
 class MatchAdmin(ReadOnly, WithActions):
-    list_display = ["id", "game", "players", "status", "rated", "origin", "created_at", "ruling"]
-    list_filter = ["status", "rated", "origin", Failing]
+    list_display = ["id", "game_name", "players", "status", "rated", "origin", "created_at", "ruling"]
+    list_filter = ["status", ByGame, "rated", "origin", Failing]
     search_fields = ["=id", "=seats__player__username"]
     ordering = ["-created_at"]
     show_full_result_count = False
     inlines = [Seats, Rulings]
-    readonly_fields = ["ruling"]
+    exclude = ["game"]
+    readonly_fields = ["game_name", "ruling"]
     actions = ["try_again"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
@@ -54,6 +68,10 @@ class MatchAdmin(ReadOnly, WithActions):
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         # The admin would otherwise filter by related columns that it does not show, such as a live seed.
         return lookup in ("status__exact", "rated__exact", "origin__exact", "game", Failing.parameter_name)
+
+    @admin.display(description=_("game"), ordering="game")
+    def game_name(self, match: Match) -> str:
+        return game_name(match.game)
 
     @admin.display(description=_("players"))
     def players(self, match: Match) -> str:

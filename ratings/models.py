@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from foundation.jobs.due import Timed
+from games.boards import game_name
 from ratings.engine.calibration import Setting
 from ratings.files import LONGEST_NAME
 
@@ -27,7 +28,7 @@ class Ledger(models.Model):
         verbose_name_plural = _("ledgers")
 
     def __str__(self) -> str:
-        return self.game
+        return game_name(self.game)
 
     @property
     def setting(self) -> Setting:

@@ -10,6 +10,8 @@ from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext_lazy as _
 
 from foundation.admin import ReadOnly
+from games.admin import ByGame
+from games.boards import game_name
 from tournaments.models import Entry, Tournament
 from tournaments.pages.wording import format_name
 
@@ -24,14 +26,14 @@ PAGES = {
 
 @admin.register(Tournament)
 class TournamentAdmin(ReadOnly, admin.ModelAdmin):
-    list_display = ["name", "game", "status", "organiser", "starts_at", "ends_by", "actions_on_it"]
-    list_filter = ["status", "game", "rated"]
+    list_display = ["name", "game_name", "status", "organiser", "starts_at", "ends_by", "actions_on_it"]
+    list_filter = ["status", ByGame, "rated"]
     list_select_related = ["organiser"]
     search_fields = ["=id", "name", "=organiser__username"]
     ordering = ["-starts_at"]
     fields = [
         "actions_on_it",
-        *("name", "description", "organiser", "status", "ending", "ending_note", "game", "format", "per_turn"),
+        *("name", "description", "organiser", "status", "ending", "ending_note", "game_name", "format", "per_turn"),
         *("rated", "admits", "invitation_only", "capacity", "edition", "time_zone"),
         *("created_at", "starts_at", "started_at", "paused_at", "ends_by", "finished_at"),
     ]
@@ -48,6 +50,10 @@ class TournamentAdmin(ReadOnly, admin.ModelAdmin):
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         return lookup in ("status__exact", "game", "rated__exact")
+
+    @admin.display(description=_("game"), ordering="game")
+    def game_name(self, tournament: Tournament) -> str:
+        return game_name(tournament.game)
 
     @admin.display(description=_("format"))
     def format(self, tournament: Tournament) -> str:

@@ -9,6 +9,7 @@ from accounts.signals import export_requested
 
 def export_of(user: User, now: datetime) -> dict[str, Any]:
     sections: dict[str, Any] = {}
-    for _receiver, share in export_requested.send(User, user=user):
+    answers: list[Any] = export_requested.send(User, user=user)
+    for _receiver, share in answers:
         sections.update(share)
     return {"exported_at": now, **dict(sorted(sections.items()))}

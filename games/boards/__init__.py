@@ -3,9 +3,14 @@
 from importlib import import_module
 
 from games.boards.presenter import Presenter
-from games.catalogue import offering_of
+from games.catalogue import OFFERINGS, offering_of
 
 
 def presenter_of(game: str) -> Presenter:
     presenter: Presenter = import_module(offering_of(game).board).PRESENTER
     return presenter
+
+
+def game_name(game: str) -> str:
+    """A game that is no longer offered keeps its key."""
+    return str(presenter_of(game).name) if game in OFFERINGS else game

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db.models import Prefetch, Q, QuerySet
 
@@ -56,7 +57,8 @@ def listings_of(matches: Iterable[Match], viewer_id: int | None) -> list[Listing
 
 def event_names(match_ids: list[str]) -> dict[str, str]:
     names: dict[str, str] = {}
-    for _receiver, found in event_names_requested.send(Match, match_ids=match_ids):
+    answers: list[Any] = event_names_requested.send(Match, match_ids=match_ids)
+    for _receiver, found in answers:
         names.update(found)
     return names
 
@@ -104,7 +106,8 @@ def tables_in_play() -> QuerySet[Match]:
 
 def _matches() -> QuerySet[Match]:
     seats = Seat.objects.select_related("player").only("match", "number", "rank", "forfeit", "player__username")
-    return Match.objects.prefetch_related(Prefetch("seats", seats)).order_by("-created_at", "pk")
+    with_seats: Any = Prefetch("seats", seats)
+    return Match.objects.prefetch_related(with_seats).order_by("-created_at", "pk")
 
 
 def _listing(match: Match, viewer_id: int | None, event: str) -> Listing:

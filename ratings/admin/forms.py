@@ -89,7 +89,11 @@ class LinkForm(forms.Form):
     account = AccountField(label=_("Account"), help_text=_("A user name. Leave it empty to keep this name apart."))
 
 
-class CorrectionForm(forms.Form):
+class ReasonForm(forms.Form):
+    reason = forms.CharField(label=_("Reason"), max_length=MAX_REASON, widget=forms.TextInput({"class": "vTextField"}))
+
+
+class CorrectionForm(ReasonForm):
     def __init__(self, data: Any, names: Sequence[str], ranks: Sequence[int], *, void: bool) -> None:
         super().__init__(data)
         self.seats = [f"rank-{seat}" for seat in range(len(names))]
@@ -98,9 +102,7 @@ class CorrectionForm(forms.Form):
                 label=name, initial=rank, min_value=1, max_value=max(len(names), *ranks)
             )
         self.fields["void"] = forms.BooleanField(label=_("Void this match"), initial=void, required=False)
-        self.fields["reason"] = forms.CharField(
-            label=_("Reason"), max_length=MAX_REASON, widget=forms.TextInput({"class": "vTextField"})
-        )
+        self.order_fields([*self.seats, "void", "reason"])
 
     def ranks(self) -> list[int] | None:
         return None if self.cleaned_data["void"] else [self.cleaned_data[key] for key in self.seats]

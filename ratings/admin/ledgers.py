@@ -18,8 +18,12 @@ from ratings.models import Ledger
 
 @admin.register(Ledger)
 class LedgerAdmin(ServicePages):
-    list_display = ["game", "matches", "is_current", "download"]
+    list_display = ["game_name", "matches", "is_current", "download"]
     actions = ["rebuild"]
+
+    @admin.display(description=_("game"), ordering="game")
+    def game_name(self, book: Ledger) -> str:
+        return str(book)
 
     @admin.display(description=_("rated matches"))
     def matches(self, book: Ledger) -> int:

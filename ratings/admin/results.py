@@ -4,8 +4,11 @@ from functools import partial
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.admin.views.main import ChangeList
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
+from django.db.models.lookups import Regex
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
@@ -15,11 +18,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from accounts.pages.viewer import player_of
+from foundation.db.batches import batches
 from foundation.refusals import Refusal
+from games.boards import game_name
 from ratings.admin.base import ServicePages
-from ratings.admin.forms import CorrectionForm
+from ratings.admin.forms import CorrectionForm, ReasonForm
 from ratings.ledger import corrections
-from ratings.ledger.players import names_of
+from ratings.ledger.players import names_of, players_named
 from ratings.ledger.preview import preview
 from ratings.models import Exclusion, Result
 
@@ -39,11 +44,22 @@ class ResultAdmin(ServicePages):
     list_display = ["label", "ledger", "counts", "day", "places"]
     list_filter = ["ledger", "exclusion", "over_limit", "source"]
     search_fields = ["=label"]
+    search_help_text = gettext_lazy("A match's id, or a player's name or part of it.")
     ordering = ["-played_at", "-pk"]
     actions = ["void_imported", "count_imported"]
 
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
         return NamedResults
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Result], search_term: str
+    ) -> tuple[QuerySet[Result], bool]:
+        by_label, _duplicates = super().get_search_results(request, queryset, search_term)
+        if not (player_ids := players_named(search_term)):
+            return by_label, False
+        # SQLite cannot look inside a JSON list, so the list is searched as text.
+        seated = Regex(Cast("players", TextField()), rf"\D({'|'.join(map(str, player_ids))})\D")
+        return by_label | queryset.filter(seated), False
 
     @admin.display(description=gettext_lazy("places"))
     def places(self, result: Any) -> str:
@@ -96,10 +112,17 @@ class ResultAdmin(ServicePages):
         self, request: HttpRequest, results: QuerySet[Result], title: str, *, void: bool
     ) -> HttpResponse | None:
         change = partial(corrections.set_imported_void, results, void=void)
-        if "confirm" in request.POST:
-            self.message_user(request, _("Results changed: %(count)s.") % {"count": change()})
+        form = ReasonForm(request.POST if "confirm" in request.POST else None)
+        if form.is_valid():
+            changed = change()
+            outcome = Exclusion.VOID.value if void else "counted"
+            message = f"{outcome}: {form.cleaned_data['reason']}"
+            for batch in batches(changed):
+                rows = Result.objects.filter(pk__in=batch)
+                LogEntry.objects.log_actions(player_of(request).pk, rows, CHANGE, message)
+            self.message_user(request, _("Results changed: %(count)s.") % {"count": len(changed)})
             return None
         imported = results.filter(match=None)
         games = imported.order_by("ledger").values_list("ledger", flat=True).distinct()
-        previews = [(game, preview(game, change)) for game in games]
-        return self.page(request, "void", title, count=imported.count(), previews=previews)
+        previews = [(game_name(game), preview(game, change)) for game in games]
+        return self.page(request, "void", title, count=imported.count(), previews=previews, form=form)

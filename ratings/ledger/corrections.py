@@ -35,11 +35,13 @@ def _amend_imported(result_id: int, ranks: Sequence[int] | None) -> None:
 
 
 @transaction.atomic
-def set_imported_void(results: QuerySet[Result], *, void: bool) -> int:
-    """Void imported results, or count them again. Says how many changed."""
+def set_imported_void(results: QuerySet[Result], *, void: bool) -> list[int]:
+    """Void imported results, or count them again. Gives the ids of those that changed."""
     writing.lock_ledgers()
     exclusion = Exclusion.VOID if void else ""
     changing = results.filter(match=None).exclude(exclusion=exclusion).order_by()
     for game, since in changing.values_list("ledger").annotate(Min("played_at")):
         writing.mark_stale(writing.locked_ledger(game), since)
-    return changing.update(exclusion=exclusion)
+    changed = list(changing.values_list("pk", flat=True))
+    changing.update(exclusion=exclusion)
+    return changed

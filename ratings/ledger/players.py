@@ -4,9 +4,12 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from django.db.models import Q
+
 from accounts import names
 from accounts.models import Kind
 from foundation.db.batches import batches
+from foundation.spreadsheets import name_key
 from ratings.models import Board, Player
 
 
@@ -29,6 +32,16 @@ def players_of(user_ids: Collection[int]) -> dict[int, int]:
     if missing := set(user_ids) - dict(known).keys():
         Player.objects.bulk_create([Player(user_id=user) for user in sorted(missing)], ignore_conflicts=True)
     return dict(known.all() if missing else known)
+
+
+def players_named(text: str, most: int = 200) -> list[int]:
+    """Those whose name holds the text, with the imported names that are linked to them."""
+    if not text.strip():
+        return []
+    folded = names.fold(text)
+    named = Q(key__contains=name_key(text))
+    named |= Q(user__folded_name__contains=folded) | Q(linked_to__user__folded_name__contains=folded)
+    return list(Player.objects.filter(named).values_list("pk", flat=True)[:most])
 
 
 def searchable(name: str) -> str:

@@ -13,7 +13,7 @@ from ratings.engine.pool import MATCHES_TO_ESTABLISH
 from ratings.files import LONGEST_NAME
 from ratings.ledger import repeat_limits
 from ratings.models import Board
-from ratings.queries.leaderboards import Leaderboard, add_percentiles, check_game
+from ratings.queries.leaderboards import Leaderboard, Row, add_percentiles, check_game
 
 ROWS_A_PAGE = 25
 LEADERS = 5
@@ -23,15 +23,20 @@ LEADERS = 5
 def index(request: HttpRequest) -> HttpResponse:
     games = []
     for game in OFFERINGS:
-        board = Leaderboard(game, [Board.PEOPLE], timezone.now())
-        leaders = board.rows(0, LEADERS) or replace(board, with_provisional=True).rows(0, LEADERS)
-        games.append({"key": game, "about": presenter_of(game), "leaders": leaders})
+        people = leaders_of(game, Board.PEOPLE)
+        bots = [] if people else leaders_of(game, Board.BOTS)
+        games.append({"key": game, "about": presenter_of(game), "leaders": people or bots, "only_bots": bool(bots)})
     stated = {
         "line_up_limit": repeat_limits.LINE_UP_LIMIT,
         "owner_limit": repeat_limits.OWNER_LIMIT,
         "days": repeat_limits.WINDOW.days,
     }
     return render(request, "ratings/index.html", {"games": games, **stated})
+
+
+def leaders_of(game: str, kind: Board) -> list[Row]:
+    board = Leaderboard(game, [kind], timezone.now())
+    return board.rows(0, LEADERS) or replace(board, with_provisional=True).rows(0, LEADERS)
 
 
 @require_safe

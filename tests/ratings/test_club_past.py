@@ -241,12 +241,15 @@ def test_a_whole_import_can_be_voided_after_a_preview_and_counted_again(client):
     selection = {"select_across": 1, "_selected_action": Result.objects.first().pk}
 
     assert "Ana Lee" in client.post(listing, {"action": "void_imported", **selection}).text
+    assert "is required" in client.post(listing, {"action": "void_imported", "confirm": 1, **selection}).text
     assert not Result.objects.exclude(exclusion="").exists()
-    client.post(listing, {"action": "void_imported", "confirm": 1, **selection})
+    client.post(listing, {"action": "void_imported", "confirm": 1, "reason": "The wrong year", **selection})
+    for result in Result.objects.all():
+        assert "void: The wrong year" in client.get(f"/admin/ratings/result/{result.pk}/history/").text
     catch_up()
     assert ratings() == {}
 
-    client.post(listing, {"action": "count_imported", "confirm": 1, **selection})
+    client.post(listing, {"action": "count_imported", "confirm": 1, "reason": "It was right", **selection})
     catch_up()
     assert ratings() == before
 
@@ -292,3 +295,20 @@ def test_the_ledgers_admin_is_for_the_sites_staff_alone(client):
     client.force_login(person(is_staff=True, is_organiser=True))
 
     assert {client.get(f"/admin/ratings/{page}").status_code for page in pages} <= {302, 403}
+
+
+@pytest.mark.both_databases
+@pytest.mark.parametrize(("text", "labels"), [("cy", {"2"}), ("ANA LEE", {"1", "2"}), ("1", {"1"}), ("zed", set())])
+def test_the_admins_results_are_found_by_player_or_by_match(client, text, labels):
+    bring_in(client, CLUB)
+    found = client.get("/admin/ratings/result/", {"q": text}).context["cl"].result_list
+    assert {result.label for result in found} == labels
+
+
+@pytest.mark.parametrize("page", ["ratings/result", "ratings/ledger", "games/match", "tournaments/tournament"])
+def test_the_admin_calls_a_game_by_its_name(client, page):
+    finish([person("Ana"), person("Bo")])
+    catch_up()
+    listed = client.get(f"/admin/{page}/").text
+    assert "Power Hungry Pets" in listed
+    assert ">pets<" not in listed

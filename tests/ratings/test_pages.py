@@ -163,3 +163,15 @@ def test_every_page_has_something_to_say_before_anyone_has_played(client):
 @pytest.mark.parametrize("path", ["/ratings/chess/", "/ratings/chess/luck/", "/players/nobody/"])
 def test_what_does_not_exist_is_not_found(client, path):
     assert client.get(path).status_code == 404
+
+
+def test_the_index_does_not_say_that_nobody_is_rated_while_bots_are(client):
+    finish([bot("tabby"), bot("rex")])
+    catch_up()
+
+    page = client.get("/ratings/").text
+
+    assert page.count("Nobody has a rating") == 2
+    assert "So far only bots have a rating" in page
+    assert "tabby" in page
+    assert "Nobody has a rating" not in client.get("/ratings/pets/").text
