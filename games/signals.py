@@ -30,3 +30,6 @@ outage_ended = Signal()
 
 # match_ids: list[str]. A receiver returns {match id: the name of its event}. Unlike the rest, it is sent by pages.
 event_names_requested = Signal()
+
+# match_id: str. Its ranks are about to be set by a ruling. A receiver may forbid that by raising a Refusal.
+ranks_proposed = Signal()

@@ -13,7 +13,7 @@ from foundation.jobs.hints import hint
 from games import signals
 from notifications import outbox
 from tournaments import notice_checks, notices
-from tournaments.actions import calendars
+from tournaments.actions import calendars, rulings
 from tournaments.locking import DIRECTOR
 from tournaments.models import Entry, Invitation, Note, Round, Status, Tournament
 
@@ -26,6 +26,11 @@ outbox.check(notices.STILL_TO_MOVE)(notice_checks.still_to_move)
 @receiver(signals.results_changed)
 def note_results(match_ids: list[str], **_: Any) -> None:
     _leave_notes(Round.objects.filter(fixtures__in=match_ids).order_by().values_list("tournament", flat=True))
+
+
+@receiver(signals.ranks_proposed)
+def keep_redrawn_rounds_void(match_id: str, **_: Any) -> None:
+    rulings.check_not_redrawn(match_id)
 
 
 @receiver(signals.outage_ended)

@@ -37,6 +37,8 @@ def rule(match_id: str, ranks: Sequence[int] | None, reason: str, by: User | Non
     places = None if ranks is None else checked_ranks(ranks, match.seats.count())
     resolving.stop([match_id], now)
     match = Match.objects.select_for_update(no_key=True).get(pk=match_id)
+    if places:
+        signals.ranks_proposed.send(Match, match_id=match_id)
     if (standing := match.rulings.last()) and (standing.ranks, standing.reason) == (places, reason):
         return False
     for number, rank in enumerate(places or ()):

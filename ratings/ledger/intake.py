@@ -2,12 +2,13 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Prefetch
+from django.utils import timezone
 
 from foundation import failures
 from foundation.jobs.due import work_through
@@ -115,7 +116,21 @@ def results_of(verdicts: Sequence[Verdict]) -> list[Result]:
 
 def preview_ruling(match: Match, ranks: Sequence[int] | None) -> Preview:
     """Who would move if the match were given these ranks, one for each seat, or with None voided. Changes nothing."""
+    return preview_rulings(match, {match.pk: ranks})
+
+
+def preview_rulings(match: Match, ranks_by_match: Mapping[str, Sequence[int] | None]) -> Preview:
+    """The same for several rulings at once, on this match and on others of its tournament."""
     if not match.rated:
         return Preview([], 0)
-    verdict = Verdict(match, ranks) if ranks else verdict_on(match)._replace(exclusion=Exclusion.VOID)
-    return preview(match.game, lambda: record([verdict]))
+    seats = Prefetch("seats", Seat.objects.select_related("player"))
+    matches = Match.objects.prefetch_related(seats, "rulings").in_bulk(list(ranks_by_match))
+    verdicts = []
+    for match_id, ranks in ranks_by_match.items():
+        ruled = matches[match_id]
+        ruled.finished_at = ruled.finished_at or timezone.now()  # a ruling ends a match that is being played
+        if ranks:
+            verdicts.append(Verdict(ruled, ranks))
+        else:
+            verdicts.append(verdict_on(ruled)._replace(exclusion=Exclusion.VOID))
+    return preview(match.game, lambda: record(verdicts))

@@ -1,6 +1,9 @@
 import pytest
+from django.utils import timezone
 
 from games.models import Match, Ruling
+from games.play import rulings as match_rulings
+from ratings.engine.calibration import START
 from ratings.queries.current import current_ratings
 from tests.harness.events import (
     decide_all,
@@ -180,3 +183,62 @@ def test_a_bad_ruling_is_refused(body, code):
 
     assert Api(staff()).post(f"matches/{match.pk}/ruling/", body).json()["code"] == code
     assert not Ruling.objects.exists()
+
+
+def figures(tournament):
+    """Each player's place, points and rating, once the workers have caught up."""
+    settle()
+    rows = table_of(tournament)
+    ratings = current_ratings("pets", [player.pk for player, _, _ in rows])
+    return {player.username: [rank, points, ratings[player.pk].rating] for player, rank, points in rows}
+
+
+def check_preview_comes_true(tournament, match, **ruling):
+    host, path = Api(tournament.organiser), f"matches/{match.pk}/ruling/"
+    promised = figures(tournament)
+    effects = host.post(f"{path}?dry_run=1", ruling).json()["effects"]
+    for change in effects["standings"]:
+        promised[change["player"]][:2] = change["rank_after"], change["points_after"]
+    for shift in effects["ratings"]:
+        promised[shift["player"]][2] = shift["after"] or START  # null: no longer rated
+
+    assert host.post(path, ruling | {"reason": "Misreported."}).status_code == 200
+
+    assert figures(tournament) == {name: pytest.approx(row, abs=0.1) for name, row in promised.items()}
+
+
+@pytest.mark.parametrize("later", ["keep", "redraw"])
+@pytest.mark.parametrize("stages", [[knockout()], [swiss(2, 3)], [swiss(2, 1), knockout(cut=3)]])
+def test_a_correction_does_what_its_preview_showed(stages, later):
+    tournament = running(*stages, players=named("abcde"))
+    match = open_matches(tournament)[0]
+    decide_all(tournament)
+
+    check_preview_comes_true(tournament, match, ranks=[3 - seat.rank for seat in match.seats.all()], later=later)
+
+
+def test_a_whole_table_is_ruled_on_at_once_whatever_its_seat_orders():
+    tournament = running(swiss(3, 2, matches_per_table=3), players=named("abc"))
+    matches = open_matches(tournament)
+    rulings.rule(matches[0].pk, intent(tournament.organiser), [1, 1, 1])
+    ranks = ["cab".index(player.username) + 1 for player in seated_at(matches[1])]
+
+    check_preview_comes_true(tournament, matches[1], ranks=ranks, whole_table=True)
+
+    for match in matches:
+        assert [seat.player.username for seat in match.seats.order_by("rank")] == ["c", "a", "b"]
+    assert tournament.acts.filter(kind="rule").count() == 2
+
+
+def test_a_match_of_a_redrawn_round_stays_void():
+    tournament = running(knockout(), players=named("abcd"))
+    match = open_matches(tournament)[0]
+    decide_round(tournament)
+    [old_final] = open_matches(tournament)
+    rulings.rule(match.pk, intent(tournament.organiser), won_by(match, "d"), "redraw")
+
+    for query in "", "?dry_run=1":
+        reply = Api(staff()).post(f"matches/{old_final.pk}/ruling/{query}", {"ranks": [1, 2], "reason": "Again."})
+        assert (reply.status_code, reply.json()["code"]) == (409, "round_redrawn")
+    with refused("round_redrawn"):  # as from the ratings' admin
+        match_rulings.rule(old_final.pk, [1, 2], "Again.", None, timezone.now())

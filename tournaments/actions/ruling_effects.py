@@ -1,6 +1,6 @@
 """What a ruling would do to a tournament, worked out on its snapshot. Nothing here writes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -13,6 +13,7 @@ from tournaments.queries.snapshots import Snapshot
 MOST_SHOWN = 100
 
 Later = Literal["keep", "redraw"]
+RanksByMatch = Mapping[str, Sequence[int] | None]  # of one table's matches; None voids the match
 
 
 class StandingChange(Struct):
@@ -62,19 +63,24 @@ class RulingEffects(Struct, kw_only=True):
     needs_choice: bool = False  # the ruling must say `later`: keep or redraw
     redraw_voids: int = 0  # matches
     redraws_draft: bool = False
-    ratings: list[RatingShift] = []  # only in a preview, and only from this match
+    ratings: list[RatingShift] = []  # only in a preview; it counts the matches that a redraw voids
 
 
-def with_ruling(snapshot: Snapshot, fixture: Fixture, ranks: Sequence[int] | None) -> formats.Event:
-    def ruled(table: formats.Pairing) -> formats.Pairing:
-        matches, at = list(table.matches), fixture.number - 1
-        matches[at] = replace(matches[at], ranks=None if ranks is None else tuple(ranks), void=ranks is None)
-        return replace(table, matches=tuple(matches))
-
-    rounds = []
-    for stored, played in zip(snapshot.rounds, snapshot.event.rounds, strict=True):
-        tables = zip(snapshot.tables[stored.pk], played.tables, strict=True)
-        rounds.append(replace(played, tables=tuple(ruled(t) if row.pk == fixture.table_id else t for row, t in tables)))
+def with_ruling(snapshot: Snapshot, fixture: Fixture, ranks_by_match: RanksByMatch) -> formats.Event:
+    table = _table_of(snapshot, snapshot.event, fixture)
+    matches = []
+    for match_id, match in zip(snapshot.matches[fixture.table_id], table.matches, strict=True):
+        if match_id not in ranks_by_match:
+            matches.append(match)
+        elif ranks := ranks_by_match[match_id]:
+            matches.append(replace(match, ranks=tuple(ranks), void=False))
+        else:
+            matches.append(replace(match, ranks=None, void=True))
+    rounds = list(snapshot.event.rounds)
+    position = _position_of(snapshot, fixture)
+    tables = list(rounds[position].tables)
+    tables[fixture.table.number - 1] = replace(table, matches=tuple(matches))
+    rounds[position] = replace(rounds[position], tables=tuple(tables))
     return replace(snapshot.event, rounds=tuple(rounds))
 
 
@@ -100,33 +106,58 @@ def rounds_to_redraw(snapshot: Snapshot, affected: Sequence[AffectedRound]) -> l
     return [one for one in snapshot.rounds if (one.stage + 1, one.number) >= (unsound[0].stage, unsound[0].number)]
 
 
-def effects_of(snapshot: Snapshot, fixture: Fixture, ranks: Sequence[int] | None, later: Later | None) -> RulingEffects:
-    before, ruled, stage = snapshot.event, with_ruling(snapshot, fixture, ranks), fixture.round.stage
+def matches_in(snapshot: Snapshot, rounds: Sequence[Round]) -> list[str]:
+    tables = [table for played in rounds for table in snapshot.tables[played.pk]]
+    return [match_id for table in tables for match_id in snapshot.matches[table.pk]]
+
+
+def effects_of(
+    snapshot: Snapshot, fixture: Fixture, ranks_by_match: RanksByMatch, later: Later | None
+) -> RulingEffects:
+    before, stage = snapshot.event, fixture.round.stage
+    ruled = with_ruling(snapshot, fixture, ranks_by_match)
     cancelled = snapshot.tournament.status == Status.CANCELLED
     affected = [] if cancelled else affected_rounds(snapshot, ruled)
     doomed = rounds_to_redraw(snapshot, affected)
-    after = replace(ruled, rounds=ruled.rounds[: len(ruled.rounds) - len(doomed)]) if later == "redraw" else ruled
-    gone_on = bool(before.rounds) and before.rounds[-1].stage > stage
-    was, table = (_table_of(snapshot, event, fixture) for event in (before, ruled))
+    after = ruled
+    if affected and later == "redraw":
+        kept = ruled.rounds[: len(ruled.rounds) - len(doomed)]
+        after = _gone_on(snapshot, replace(ruled, rounds=kept, is_finished=False))
+    elif snapshot.tournament.status == Status.RUNNING:
+        after = _gone_on(snapshot, ruled)
+    later_stage_began = before.rounds[-1].stage > stage
+    was = _table_of(snapshot, before, fixture)
+    table = _table_of(snapshot, ruled, fixture)
     return RulingEffects(
         series=_series_changes(snapshot, stage, was, table),
         open_in_series=sum(not match.is_over for match in table.matches),
         standings=_standing_changes(snapshot, after, None),
-        stage_standings=_standing_changes(snapshot, after, stage) if gone_on else [],
+        stage_standings=_standing_changes(snapshot, after, stage) if later_stage_began else [],
         bracket=_bracket_changes(snapshot, after, stage),
         later_rounds=affected,
         needs_choice=any(one.kind != "pairing" for one in affected),
-        redraw_voids=sum(len(snapshot.matches[table.pk]) for one in doomed for table in snapshot.tables[one.pk]),
+        redraw_voids=len(matches_in(snapshot, doomed)),
         redraws_draft=snapshot.draft is not None,
     )
 
 
+def _gone_on(snapshot: Snapshot, event: formats.Event) -> formats.Event:
+    """With the round that the director would start at once, since its byes and its stage bear on the standings."""
+    tournament = snapshot.tournament
+    if tournament.paused_at or tournament.review_rounds or not event.rounds[-1].is_over:
+        return event
+    drawn = formats.next_round(event)
+    if isinstance(drawn, formats.Over):
+        return replace(event, is_finished=True)
+    return replace(event, rounds=(*event.rounds, drawn))
+
+
+def _position_of(snapshot: Snapshot, fixture: Fixture) -> int:
+    return [played.pk for played in snapshot.rounds].index(fixture.round_id)
+
+
 def _table_of(snapshot: Snapshot, event: formats.Event, fixture: Fixture) -> formats.Pairing:
-    """An empty one if its round was voided and drawn again."""
-    for stored, played in zip(snapshot.rounds, event.rounds, strict=True):
-        if stored.pk == fixture.round_id:
-            return played.tables[fixture.table.number - 1]
-    return formats.Pairing((), "")
+    return event.rounds[_position_of(snapshot, fixture)].tables[fixture.table.number - 1]
 
 
 def _series_changes(

@@ -11,10 +11,10 @@ from games.models import Match
 from games.play import rulings as match_rulings
 from games.play.rulings import void_all
 from games.queries.match_state import match_with_id
-from ratings.ledger.intake import preview_ruling
+from ratings.ledger.intake import preview_rulings
 from tournaments import log, notices
 from tournaments.actions import ruling_effects
-from tournaments.actions.ruling_effects import Later, RatingShift, RulingEffects
+from tournaments.actions.ruling_effects import Later, RanksByMatch, RatingShift, RulingEffects
 from tournaments.director import rounds
 from tournaments.log import Intent
 from tournaments.models import Act, ActKind, Fixture, RoundStatus, Status, Tournament
@@ -23,31 +23,53 @@ from tournaments.queries import snapshots
 from tournaments.queries.snapshots import Snapshot
 
 
+class RoundRedrawn(Refusal):
+    def __init__(self) -> None:
+        detail = _("This match's round was voided and drawn again, so the match stays void.")
+        super().__init__(409, "round_redrawn", detail)
+
+
 def check_may_rule(user: User, match: Match) -> Fixture | None:
     """Gives the match's place in its tournament, if it has one."""
     fixture = Fixture.objects.select_related("round__tournament").filter(match=match).first()
     if not (user.is_superuser or (fixture and access.may_manage(user, fixture.round.tournament))):
         raise Refusal(403, "forbidden", _("Only staff, or the organiser of its tournament, may rule on a match."))
     if fixture:
-        access.check_impartial(user, _players_at([fixture]))
+        access.check_impartial(user, _players_at([fixture.pk]))
+        check_not_redrawn(match.pk)
     return fixture
 
 
-def preview(match_id: str, by: User, ranks: Sequence[int] | None, later: Later | None = None) -> RulingEffects:
+def check_not_redrawn(match_id: str) -> None:
+    if Fixture.objects.filter(pk=match_id, round__status=RoundStatus.VOID).exists():
+        raise RoundRedrawn
+
+
+def preview(
+    match_id: str, by: User, ranks: Sequence[int] | None, later: Later | None = None, *, whole_table: bool = False
+) -> RulingEffects:
     """What `rule` would change in standings, brackets and ratings. `ranks` is None to void the match."""
     match = match_with_id(match_id)
-    fixture, places = check_may_rule(by, match), _checked(match, ranks)
+    fixture = check_may_rule(by, match)
+    ranks_by_match = _ranks_by_match(match, fixture, _checked(match, ranks), whole_table)
     effects = RulingEffects()
     if fixture:
-        effects = ruling_effects.effects_of(snapshots.load(fixture.round.tournament), fixture, places, later)
-    moved = preview_ruling(match, places).largest
+        snapshot = _snapshot_for(fixture)
+        effects = ruling_effects.effects_of(snapshot, fixture, ranks_by_match, later)
+        if later == "redraw":
+            doomed = ruling_effects.rounds_to_redraw(snapshot, effects.later_rounds)
+            ranks_by_match = {**ranks_by_match, **dict.fromkeys(ruling_effects.matches_in(snapshot, doomed))}
+    moved = preview_rulings(match, ranks_by_match).largest
     effects.ratings = [RatingShift(one.player.name, one.before, one.after) for one in moved]
     return effects
 
 
-def rule(match_id: str, intent: Intent, ranks: Sequence[int] | None, later: Later | None = None) -> RulingEffects:
+def rule(
+    match_id: str, intent: Intent, ranks: Sequence[int] | None, later: Later | None = None, *, whole_table: bool = False
+) -> RulingEffects:
     """Set a match's ranks, or with None void it. The same ruling again changes nothing.
 
+    With `whole_table`, each player gets the same place in every match of the table.
     If other players would have sat at later tables, it is refused as `later_tables` unless `later` says what to do:
     `keep` them as they are, or `redraw`, which voids them and every round since.
     """
@@ -56,20 +78,49 @@ def rule(match_id: str, intent: Intent, ranks: Sequence[int] | None, later: Late
     if fixture is None:
         match_rulings.rule(match_id, places, intent.reason, intent.by, intent.now)
         return RulingEffects()
-    tournament, effects = fixture.round.tournament, RulingEffects()
+    ranks_by_match = _ranks_by_match(match, fixture, places, whole_table)
+    effects = RulingEffects()
 
     def deed(act: Act) -> bool:
         nonlocal effects
-        snapshot = snapshots.load(tournament)
-        if not match_rulings.rule(match_id, places, act.reason, intent.by, intent.now):
+        snapshot = _snapshot_for(fixture)
+        changed = [
+            match_rulings.rule(ruled_id, its_ranks, act.reason, intent.by, intent.now)
+            for ruled_id, its_ranks in ranks_by_match.items()
+        ]
+        if not any(changed):
             return False
-        effects = ruling_effects.effects_of(snapshot, fixture, places, later)
+        effects = ruling_effects.effects_of(snapshot, fixture, ranks_by_match, later)
+        act.match, act.details = match, fixture.round.position | {"ranks": places}
+        if len(ranks_by_match) > 1:
+            act.details["matches"] = len(ranks_by_match)
         _follow(snapshot, fixture, effects, later, act)
-        act.match, act.details = match, fixture.round.position | {"ranks": places} | act.details
         return True
 
-    log.perform(tournament, intent, ActKind.RULE, deed, match_id, places, later, needs_reason=True)
+    identity = [match_id, places, later]
+    if whole_table:
+        identity.append("whole table")
+    log.perform(fixture.round.tournament, intent, ActKind.RULE, deed, *identity, needs_reason=True)
     return effects
+
+
+def _snapshot_for(fixture: Fixture) -> Snapshot:
+    """The round may have been redrawn since the fixture was read."""
+    snapshot = snapshots.load(fixture.round.tournament)
+    if fixture.round not in snapshot.rounds:
+        raise RoundRedrawn
+    return snapshot
+
+
+def _ranks_by_match(match: Match, fixture: Fixture | None, places: list[int] | None, whole_table: bool) -> RanksByMatch:
+    if fixture is None or not whole_table:
+        return {match.pk: places}
+    series = fixture.table.fixtures.all()
+    if places is None:
+        return dict.fromkeys(one.pk for one in series)
+    # The seats rotate from one match to the next.
+    place_of = dict(zip(fixture.entries, places, strict=True))
+    return {one.pk: [place_of[entry_id] for entry_id in one.entries] for one in series}
 
 
 def _checked(match: Match, ranks: Sequence[int] | None) -> list[int] | None:
@@ -84,22 +135,24 @@ def _follow(snapshot: Snapshot, fixture: Fixture, effects: RulingEffects, later:
         detail = _("Later tables depend on this result. Choose whether to keep them, or to void and redraw them.")
         raise Refusal(409, "later_tables", detail, choices=["keep", "redraw"], effects=msgspec.to_builtins(effects))
     if effects.later_rounds:
-        act.details = {"later": later or "keep"}
+        act.details["later"] = later or "keep"
+        if effects.later_rounds[-1].kind == "extra":
+            act.details["extra_round"] = True
         if later == "redraw":
             _void_later_rounds(snapshot, effects, act)
-    rounds.after_change(tournament, act.made_at, held_up=later == "redraw")
-    seated = [player.pk for player in _players_at([fixture])]
+    rounds.after_change(tournament, act.made_at, held_up=act.details.get("later") == "redraw")
+    seated = [player.pk for player in _players_at([fixture.pk])]
     notices.from_organiser(tournament, act.pk, notices.RULED, seated, act.made_at, reason=act.reason)
 
 
 def _void_later_rounds(snapshot: Snapshot, effects: RulingEffects, act: Act) -> None:
     assert act.by is not None
     tournament, doomed = snapshot.tournament, ruling_effects.rounds_to_redraw(snapshot, effects.later_rounds)
-    fixtures = list(Fixture.objects.filter(round__in=doomed))
-    access.check_impartial(act.by, _players_at(fixtures))
-    void_all([fixture.pk for fixture in fixtures], act.reason, act.by, act.made_at)
+    match_ids = ruling_effects.matches_in(snapshot, doomed)
+    access.check_impartial(act.by, _players_at(match_ids))
+    void_all(match_ids, act.reason, act.by, act.made_at)
     tournament.rounds.filter(pk__in=[one.pk for one in doomed]).update(status=RoundStatus.VOID)
-    act.details["voided"] = len(fixtures)
+    act.details["voided"] = len(match_ids)
     if tournament.status == Status.FINISHED:
         _reopen(tournament)
 
@@ -109,5 +162,5 @@ def _reopen(tournament: Tournament) -> None:
     tournament.entries.update(place=None)
 
 
-def _players_at(fixtures: Sequence[Fixture]) -> list[User]:
-    return list(User.objects.filter(seats__match__in=[fixture.pk for fixture in fixtures]).distinct())
+def _players_at(match_ids: Sequence[str]) -> list[User]:
+    return list(User.objects.filter(seats__match__in=match_ids).distinct())

@@ -1,5 +1,8 @@
 """Ruling on a match, or previewing the ruling."""
 
+from typing import Annotated
+
+from msgspec import Meta
 from msgspec.structs import asdict
 from rest_framework.request import Request
 from rest_framework.views import APIView
@@ -21,6 +24,7 @@ class NewRuling(Reasoned, kw_only=True):
     ranks: list[int] | None = None
     void: bool = False
     later: Later | None = None
+    whole_table: Annotated[bool, Meta(description="Give each player that rank in every match of the table.")] = False
 
 
 class RuledMatch(MatchState, kw_only=True):
@@ -41,7 +45,9 @@ class RulingView(APIView):
         if body.void == (body.ranks is not None):
             raise Refusal(400, "invalid", "Give either `ranks`, one for each seat, or `void` as true.")
         if query.dry_run:
-            effects = rulings.preview(match.pk, caller(request), body.ranks, body.later)
+            effects = rulings.preview(match.pk, caller(request), body.ranks, body.later, whole_table=body.whole_table)
         else:
-            effects = rulings.rule(match.pk, intent_of(request, body.reason), body.ranks, body.later)
+            effects = rulings.rule(
+                match.pk, intent_of(request, body.reason), body.ranks, body.later, whole_table=body.whole_table
+            )
         return RuledMatch(**asdict(match_state.state_of(match.pk, request.user.pk)), effects=effects)

@@ -16,7 +16,7 @@ from games.models import Match
 from games.queries.match_state import match_with_id
 from tournaments import log
 from tournaments.actions import rulings
-from tournaments.actions.ruling_effects import RulingEffects
+from tournaments.actions.ruling_effects import Later, RulingEffects
 from tournaments.models import Fixture
 from tournaments.organiser.fields import KeyedForm, reason_field
 from tournaments.organiser.matches import match_name
@@ -29,6 +29,11 @@ class RulingForm(KeyedForm):
         choices=[("rank", _("Set the places")), ("void", _("Void the match"))],
         initial="rank",
         widget=forms.RadioSelect,
+    )
+    whole_table = forms.BooleanField(
+        label=_("Rule the same on every match of this table"),
+        help_text=_("That includes the matches that are already over."),
+        required=False,
     )
     reason = reason_field()
     later = forms.ChoiceField(choices=[("keep", "keep"), ("redraw", "redraw")], required=False)
@@ -65,13 +70,19 @@ def rule(request: HttpRequest, match_id: str) -> HttpResponse:
     form = RulingForm(match, request.POST if request.method == "POST" else None)
     context: dict[str, Any] = {"match": match, "fixture": fixture, "form": form}
     if fixture:
-        context["match_name"] = match_name(fixture.round.tournament.stage_settings[fixture.round.stage], fixture)
+        stage = fixture.round.tournament.stage_settings[fixture.round.stage]
+        context |= {"match_name": match_name(stage, fixture), "is_series": stage.matches_per_table > 1}
     if form.is_valid():
         try:
-            effects = rulings.preview(match_id, user, form.ranks)
-            context |= {"effects": effects, "previewed": _summary(form, effects)}
+            outcomes = _outcomes(form, user, match)
+            summaries = [_summary(form, later, effects) for later, effects in outcomes.items()]
+            context |= {
+                "outcomes": outcomes,
+                "effects": next(iter(outcomes.values())),
+                "previewed": "|".join(summaries),
+            }
             if "confirm" in request.POST:
-                _confirm(form, user, match, fixture, effects)
+                _confirm(form, user, match, fixture, summaries[0])
                 messages.success(request, gettext("The ruling stands."))
                 return _onwards(match, fixture)
         except Refusal as refusal:
@@ -79,17 +90,32 @@ def rule(request: HttpRequest, match_id: str) -> HttpResponse:
     return render(request, "tournaments/organiser/ruling.html", context, status=form.reply_status)
 
 
-def _summary(form: RulingForm, effects: RulingEffects) -> str:
-    """What the organiser agrees to: these places, at the risk of so many later matches."""
-    return f"{form.ranks}/{effects.redraw_voids}"
+def _outcomes(form: RulingForm, user: User, match: Match) -> dict[Later, RulingEffects]:
+    """The effects of the chosen way with later rounds, or of both while the organiser has yet to choose."""
+
+    def preview(later: Later) -> RulingEffects:
+        return rulings.preview(match.pk, user, form.ranks, later, whole_table=form.cleaned_data["whole_table"])
+
+    if chosen := form.cleaned_data["later"]:
+        return {chosen: preview(chosen)}
+    outcomes: dict[Later, RulingEffects] = {"keep": preview("keep")}
+    if outcomes["keep"].needs_choice:
+        outcomes["redraw"] = preview("redraw")
+    return outcomes
 
 
-def _confirm(form: RulingForm, user: User, match: Match, fixture: Fixture | None, effects: RulingEffects) -> None:
-    intent = form.intent(user)
+def _summary(form: RulingForm, later: Later, effects: RulingEffects) -> str:
+    """What the organiser agrees to: these places, and this fate for so many later matches."""
+    fate = later if effects.later_rounds else ""
+    return f"{form.ranks}/{form.cleaned_data['whole_table']}/{fate}/{effects.redraw_voids}"
+
+
+def _confirm(form: RulingForm, user: User, match: Match, fixture: Fixture | None, summary: str) -> None:
+    intent, chosen = form.intent(user), form.cleaned_data
     sent_before = fixture and log.act_with_key(fixture.round.tournament, intent.key, intent.now)
-    if form.cleaned_data["previewed"] != _summary(form, effects) and not sent_before:
+    if summary not in chosen["previewed"].split("|") and not sent_before:
         raise Refusal(409, "not_previewed", gettext("The preview has changed. Look it over, then confirm again."))
-    rulings.rule(match.pk, intent, form.ranks, form.cleaned_data["later"] or None)
+    rulings.rule(match.pk, intent, form.ranks, chosen["later"] or None, whole_table=chosen["whole_table"])
 
 
 def _onwards(match: Match, fixture: Fixture | None) -> HttpResponse:

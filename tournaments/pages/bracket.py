@@ -70,6 +70,10 @@ class Drawing:
     def ties(self) -> list[tuple[str, str]]:
         return [(box.name, tie) for box in self.boxes if box.card for tie in box.card.ties]
 
+    @property
+    def kept(self) -> list[tuple[str, str]]:
+        return [(box.name, box.card.kept) for box in self.boxes if box.card and box.card.kept]
+
 
 def drawing_of(tournament: Tournament, stage: int, viewer: Viewer, first_round: int = 1) -> Drawing | None:
     """None if the stage (from 0) is no bracket, or has too few players for one. Until it begins it shows only seeds."""

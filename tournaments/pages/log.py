@@ -95,11 +95,24 @@ def _values(details: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _ruling(act: Act, seated: Sequence[str]) -> list[str]:
-    ranks, later = act.details["ranks"], act.details.get("later")
+    ranks = act.details["ranks"]
     places = [format_html("{}.\xa0<bdi>{}</bdi>", *pair) for pair in sorted(zip(ranks or (), seated, strict=False))]
     verdict = say(_("The result is now: %(places)s."), places=listed(places)) if ranks else _("The match is void.")
-    then = {"keep": _("Later tables were kept as they were."), "redraw": _("Later rounds were voided and drawn again.")}
-    return [verdict, then.get(later, "")]
+    whole_table = _("This holds for every match of the table.") if "matches" in act.details else ""
+    return [verdict, whole_table, _later_rounds(act.details)]
+
+
+def _later_rounds(details: Mapping[str, Any]) -> str:
+    if details.get("later") == "keep" and details.get("extra_round"):
+        return _("The tournament stays finished, without the further round that this result calls for.")
+    if details.get("later") == "keep":
+        return _("Later tables were kept as they were.")
+    if count := details.get("voided"):
+        sentence = ngettext("%(count)s later match was voided.", "%(count)s later matches were voided.", count)
+        return sentence % {"count": count}
+    if details.get("later") == "redraw":
+        return _("The tournament was reopened for another round.")
+    return ""
 
 
 def _signed(points: float) -> str:

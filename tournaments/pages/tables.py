@@ -1,13 +1,14 @@
 """A round's tables, a page at a time, for tournaments/parts/round.html. Only the tables shown are read."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from django.core.paginator import Page, Paginator
 from django.utils.translation import gettext as _
 
 from foundation.text.wording import listed, say
+from games.models import Ruling
 from tournaments import formats
 from tournaments.formats.series import finishes
 from tournaments.models import Fixture, Round, Table, Tournament
@@ -15,6 +16,7 @@ from tournaments.pages import people, wording
 from tournaments.pages.people import Who
 from tournaments.policy.access import Viewer
 from tournaments.queries import snapshots
+from tournaments.queries.standings import bracket_of
 
 PER_PAGE = 48
 MOST_BYES = 100
@@ -46,6 +48,7 @@ class TableCard:
     matches: list[MatchLink]  # none in a draft
     ties: list[str]  # what split equal ranks in a bracket
     reasons: list[str]  # why these players sit together
+    kept: str = ""  # says who went on, if a ruling has since changed the result
 
     @property
     def is_over(self) -> bool:
@@ -94,7 +97,23 @@ def table_cards(tournament: Tournament, played: Round, tables: Sequence[Table], 
     for table in tables:
         seated = {entry_id: names[account] for entry_id, account in zip(table.entries, table.players, strict=True)}
         cards.append(_card(stage, table, seated, seeds, dict(zip(match_ids[table.pk], results[table.pk], strict=True))))
+    if stage.is_bracket and Ruling.objects.filter(match__fixture__table__in=tables).exists():
+        finishers = {one.slot: one.finishers for one in bracket_of(tournament, played.stage)}
+        cards = [_as_kept(card, finishers.get(card.table.slot)) for card in cards]
     return cards
+
+
+def _as_kept(card: TableCard, finishers: Sequence[int] | None) -> TableCard:
+    """If later tables were kept after a correction, those who sat at them are the ones who went on."""
+    if not (card.is_over and finishers) or set(finishers) != set(card.table.entries):
+        return card
+    went_on = set(finishers[: card.table.advance])
+    sitters = [replace(sitter, goes_on=sitter.entry_id in went_on) for sitter in card.sitters]
+    if sitters == card.sitters:
+        return card
+    names = listed(sitter.who.html for sitter in sitters if sitter.goes_on)
+    sentence = _("A ruling changed this result, but the later tables were kept, so %(players)s went on.")
+    return replace(card, sitters=sitters, kept=say(sentence, players=names))
 
 
 def _accounts(tables: Sequence[Table]) -> list[int]:

@@ -11,7 +11,7 @@ from msgspec.structs import astuple
 from foundation.spreadsheets import write_csv
 from games.models import Seat
 from games.models import Status as MatchStatus
-from tournaments.models import Tournament
+from tournaments.models import RoundStatus, Tournament
 from tournaments.queries import standings
 
 
@@ -36,8 +36,9 @@ _COLUMNS = (*_ORDER, "match", "match__finished_at", "number", "player__username"
 
 
 def result_rows(tournament: Tournament) -> QuerySet[Any, Any]:
-    """In the order played, after rulings. Void matches are left out."""
+    """In the order played, after rulings. Void matches and redrawn rounds are left out."""
     seats = Seat.objects.filter(**{f"{_ROUND}__tournament": tournament}, match__status=MatchStatus.FINISHED)
+    seats = seats.exclude(**{f"{_ROUND}__status": RoundStatus.VOID})
     return seats.order_by(*_ORDER, "match__fixture__number", "match", "number").values_list(*_COLUMNS)
 
 
