@@ -45,23 +45,29 @@ def once(key: Key | None, rows: QuerySet[Made], make: Callable[[], Made], now: d
     if earlier := find(key, rows, now):
         return earlier, False
     made = make()
-    remember(key, made, now)
+    remember(key, made.pk, now)
     return made, True
 
 
 def find(key: Key, rows: QuerySet[Made], now: datetime) -> Made | None:
     """What an earlier request made, if it is still among `rows`. Hold a lock from here until `remember`."""
+    made_id = outcome_of(key, now)
+    return rows.filter(pk=made_id).first() if made_id else None
+
+
+def outcome_of(key: Key, now: datetime) -> str | None:
     receipt = Receipt.objects.filter(digest=key.digest).exclude(expires_at__lt=now).first()
     if receipt is None:
         return None
     if key.fingerprint and key.fingerprint != receipt.fingerprint:
         raise Refusal(409, "key_reused", _("This form or key was already used for a different act. Start afresh."))
-    return rows.filter(pk=receipt.made_id).first()
+    return receipt.made_id
 
 
-def remember(key: Key, made: Model, now: datetime) -> None:
+def remember(key: Key, outcome: int | str, now: datetime) -> None:
+    """`outcome` is the id or the address of what was made."""
     expires_at = now + key.lasts if key.lasts else None
-    Receipt(digest=key.digest, fingerprint=key.fingerprint, made_id=made.pk, expires_at=expires_at).save()
+    Receipt(digest=key.digest, fingerprint=key.fingerprint, made_id=str(outcome), expires_at=expires_at).save()
 
 
 def forget_expired(now: datetime) -> None:
@@ -75,4 +81,5 @@ def form_key(request: HttpRequest) -> str:
     """
     if not request.POST.get("csrfmiddlewaretoken"):
         return ""
-    return Key([request.path, sorted(request.POST.lists())]).digest
+    files = [(name, upload.name, upload.size) for name, upload in request.FILES.items()]  # type: ignore[union-attr]
+    return Key([request.path, sorted(request.POST.lists()), files]).digest

@@ -73,6 +73,7 @@ MIDDLEWARE = [
     "accounts.middleware.preferences",
     "accounts.middleware.private_pages",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "accounts.pages.repeated_forms.skip_repeated_forms",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "slowplay.middleware.PageRefusals",

@@ -65,9 +65,9 @@ def perform(
             return None
         act.save()
         if intent.key:
-            idempotency.remember(sent_key, act, intent.now)
+            idempotency.remember(sent_key, act.pk, intent.now)
         if adds_up:
-            idempotency.remember(content_key, act, intent.now)
+            idempotency.remember(content_key, act.pk, intent.now)
         return act
 
 
@@ -84,7 +84,7 @@ def record(tournament: Tournament, kind: ActKind, now: datetime, *, key: str = "
     """Log what the caller has already done, under the lock. A `key` that is still unused now stands for this act."""
     act = tournament.acts.create(kind=kind, made_at=now, **fields)
     if key and not act_with_key(tournament, key, now):
-        idempotency.remember(_sent_key(tournament, key), act, now)
+        idempotency.remember(_sent_key(tournament, key), act.pk, now)
     return act
 
 

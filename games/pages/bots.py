@@ -118,7 +118,12 @@ def revoke(request: HttpRequest, name: str, token_id: int) -> HttpResponse:
 @require_POST
 @login_required
 def retire(request: HttpRequest, name: str) -> HttpResponse:
-    bots.retire_bot(bots.own_bot(player_of(request), name), timezone.now())
+    def retire_bot() -> User:
+        bot = bots.own_bot(player_of(request), name)
+        bots.retire_bot(bot, timezone.now())
+        return bot
+
+    idempotency.once(_key_of_form(request), User.objects.all(), retire_bot, timezone.now())
     messages.success(request, gettext("The bot is retired."))
     return redirect("bots:index")
 
@@ -133,6 +138,11 @@ def _back_to(account: User) -> HttpResponse:
     return redirect("bots:bot", account.username) if account.owner_id else redirect("bots:index")
 
 
+def _key_of_form(request: HttpRequest) -> idempotency.Key | None:
+    form_key = idempotency.form_key(request)
+    return idempotency.Key(["bot form", request.user.pk, form_key]) if form_key else None
+
+
 def _issue_token(request: HttpRequest, get_account: Callable[[], User], name: str) -> HttpResponse:
     """Show the token in the reply itself, since it is not stored. The same form again shows the same token."""
     form_key = idempotency.form_key(request)
@@ -143,8 +153,7 @@ def _issue_token(request: HttpRequest, get_account: Callable[[], User], name: st
         tokens.request_token(account, name, token)
         return account
 
-    key = idempotency.Key(["token", request.user.pk, form_key]) if form_key else None
-    account, _is_new = idempotency.once(key, User.objects.all(), issue, timezone.now())
+    account, _is_new = idempotency.once(_key_of_form(request), User.objects.all(), issue, timezone.now())
     if tokens.bearer_of(token) is None:
         messages.info(request, gettext("You have sent this form before, and its token no longer works."))
         return redirect("bots:index")

@@ -28,6 +28,17 @@ document.addEventListener("click", async ({ target }) => {
   target.textContent = target.dataset.copied;
 });
 
+// A double click sends a form once. Otherwise the browser would drop the first reply, which may be signing us in.
+const DOUBLE_CLICK_MS = 3000;
+let lastSent = {};
+window.addEventListener("submit", (event) => {
+  if (event.defaultPrevented || event.target.getAttribute("method") !== "post") return;
+  const values = `${event.submitter?.outerHTML} ${new URLSearchParams(new FormData(event.target))}`;
+  const isRepeat = event.target === lastSent.form && values === lastSent.values;
+  if (isRepeat && event.timeStamp - lastSent.at < DOUBLE_CLICK_MS) event.preventDefault();
+  else lastSent = { form: event.target, values, at: event.timeStamp };
+});
+
 document.addEventListener("keydown", ({ key }) => {
   if (key !== "Escape") return;
   document.querySelector("details.menu[open] summary")?.focus();

@@ -27,6 +27,24 @@ def test_a_newcomer_signs_up_with_a_thai_name_and_practises_in_one_click(visit):
     assert User.objects.get(username="น้ำฝน").time_zone == "Asia/Bangkok"
 
 
+def test_a_double_click_on_sign_up_sends_the_form_once(visit):
+    page, sent = visit(None, "/accounts/signup/"), []
+    # A reply with no content leaves the page as it is, as one that has yet to come does.
+    page.route("**/accounts/signup/", lambda route: sent.append(route.request.post_data) or route.fulfill(status=204))
+    page.get_by_label("Name", exact=True).fill("ana")
+    page.get_by_label("Password").fill("eels in a basket")
+    button = page.get_by_role("button", name="Sign up")
+
+    with page.expect_response("**/accounts/signup/"):
+        button.click(no_wait_after=True)
+    button.click(no_wait_after=True)
+    page.get_by_label("Name", exact=True).fill("ben")
+    with page.expect_response(lambda response: "ben" in response.request.post_data):
+        button.click(no_wait_after=True)
+
+    assert [re.search(r"username=(\w+)", body)[1] for body in sent] == ["ana", "ben"]
+
+
 def test_the_estimate_follows_the_form(visit):
     page = visit(person(), "/play/wriggle/")
     page.get_by_label("1 hour").check()
