@@ -37,6 +37,7 @@ class Smtp:
     def __init__(self):
         self.port = free_port()
         self.mails, self.raw, self.answers = [], [], {}
+        self.answer_to_data = None
         self._controller = None
 
     def start(self, **options):
@@ -55,6 +56,8 @@ class Smtp:
         return self.answers.get(address, "250 OK")
 
     async def handle_DATA(self, server, session, envelope):
+        if self.answer_to_data:
+            return self.answer_to_data
         self.raw.append(envelope.content)
         self.mails.append(message_from_bytes(envelope.content, policy=policy.default))
         return "250 OK"
@@ -65,7 +68,7 @@ class PushService(HTTPServer):
         super().__init__(("127.0.0.1", 0), _PushHandler)
         self.socket = certificate(certificate_path).wrap_socket(self.socket, server_side=True)
         self.host = f"127.0.0.1:{self.server_port}"
-        self.requests, self.status = [], 201
+        self.requests, self.status, self.retry_after = [], 201, None
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
     def stop(self):
@@ -78,6 +81,8 @@ class _PushHandler(BaseHTTPRequestHandler):
         self.body = self.rfile.read(int(self.headers["Content-Length"]))
         self.server.requests.append(self)
         self.send_response(self.server.status)
+        if self.server.retry_after:
+            self.send_header("Retry-After", self.server.retry_after)
         self.send_header("Location", "/elsewhere")
         self.send_header("Content-Length", "0")
         self.end_headers()

@@ -11,12 +11,14 @@ from django.utils import timezone
 from notifications.mail import letters, mail_channel
 from notifications.models import Delivery, Letter
 from slowplay import mail_settings
+from tests.harness.play import person, staff
 from tests.notifications.scenes import NOON, address_of, minutes, reader, tell
 from tests.notifications.servers import Smtp, certificate
 
 pytestmark = pytest.mark.django_db
 
 DUE = NOON + minutes(2)
+OUTGOING_MAIL = "/admin/notifications/letter/"
 
 
 @pytest.fixture
@@ -27,6 +29,11 @@ def smtp(settings):
     settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
     yield server
     server.stop()
+
+
+def send_all(now):
+    mail_channel.send_due(now)
+    letters.send_due(now)
 
 
 def test_a_notice_arrives_as_text_and_html_with_one_click_unsubscribe(smtp, settings):
@@ -80,6 +87,90 @@ def test_a_refused_address_is_dropped_a_deferred_one_tried_again_and_neither_hol
     mail_channel.send_due(DUE + minutes(1))
 
     assert [got["To"] for got in smtp.mails] == [address_of(fine), address_of(greylisted)]
+
+
+@pytest.mark.parametrize(
+    ("command", "answer", "is_kept"),
+    [
+        ("RCPT", "550 5.1.1 User unknown", False),
+        ("RCPT", "556 5.1.10 The domain takes no mail", False),
+        ("RCPT", "550 5.2.1 The account is disabled", False),
+        ("RCPT", "450 4.1.1 User not verified yet", True),
+        ("RCPT", "554 5.7.1 Relay access denied", True),
+        ("RCPT", "553 5.1.8 Sender address rejected", True),
+        ("RCPT", "552 5.2.2 Mailbox full", True),
+        ("RCPT", "550 relay not permitted", True),
+        ("DATA", "550 5.4.5 Daily user sending limit exceeded", True),
+        ("DATA", "554 Message rejected: address is not verified", True),
+        ("DATA", "550 5.1.1 User unknown", False),
+    ],
+)
+def test_refused_mail_is_dropped_only_if_the_readers_address_is_at_fault(smtp, command, answer, is_kept):
+    ann = reader()
+    tell(ann)
+    send_mail("Hello", "Text", None, [address_of(ann)])
+    if command == "RCPT":
+        smtp.answers = {address_of(ann): answer}
+    else:
+        smtp.answer_to_data = answer
+
+    send_all(DUE)
+    assert smtp.mails == []
+    smtp.answers, smtp.answer_to_data = {}, None
+    send_all(DUE + minutes(1))
+
+    assert len(smtp.mails) == (2 if is_kept else 0)
+
+
+def test_staff_see_why_mail_waits_but_not_what_it_says_and_can_send_it_now(smtp, client, caplog):
+    send_mail("Hello", "A secret link", None, ["ann@example.org"])
+    smtp.answers = {"ann@example.org": "554 5.7.1 <ann@example.org>: Relay access denied"}
+    letters.send_due(timezone.now())
+    client.force_login(person())
+    assert OUTGOING_MAIL not in client.get("/").text
+    client.force_login(staff())
+
+    assert OUTGOING_MAIL in client.get("/").text
+    page = client.get(OUTGOING_MAIL).text
+    assert "554 5.7.1: &lt;ann@example.org&gt;: Relay access denied" in page
+    assert "secret" not in page
+    assert "554 5.7.1" in caplog.text
+    assert "ann@" not in "".join(record.message for record in caplog.records if record.name.startswith("notif"))
+
+    smtp.answers = {}
+    client.post(OUTGOING_MAIL, {"try_again": ""})
+    letters.send_due(timezone.now())
+
+    assert len(smtp.mails) == 1
+    assert OUTGOING_MAIL not in client.get("/").text
+
+
+def test_a_test_mail_gives_the_servers_answer_at_once(smtp, client):
+    def send_to(address):
+        return client.post(OUTGOING_MAIL, {"address": address}, follow=True).text
+
+    client.force_login(staff())
+    smtp.answers = {"ben@example.org": "550 5.4.5 Over quota"}
+
+    assert "took the test email for ann@example.org" in send_to("ann@example.org")
+    assert "was not sent: the server answered 550 5.4.5: Over quota" in send_to("ben@example.org")
+    smtp.stop()
+    assert "was not sent: ConnectionRefusedError" in send_to("ann@example.org")
+    assert [got["To"] for got in smtp.mails] == ["ann@example.org"]
+
+
+def test_a_mailbox_that_is_not_ascii_is_refused_and_never_mangled_but_such_a_domain_works(smtp, client, monkeypatch):
+    page = client.post(reverse("account_signup"), {"username": "isik", "email": "yıldız@example.org"}, follow=True)
+    assert "plain A–Z letters before the @" in page.text
+
+    send_mail("Hello", "Text", None, ["đặng@example.org"])
+    send_mail("Hello", "Text", None, ["ann@bücher.example"])
+    letters.send_due(timezone.now())
+    assert [got["To"] for got in smtp.mails] == ["ann@xn--bcher-kva.example"]
+
+    monkeypatch.setenv("SLOWPLAY_MAIL_FROM", "Câu lạc bộ <cờ@example.org>")
+    with pytest.raises(ImproperlyConfigured, match="before the @"):
+        mail_settings.sender("https://example.org")
 
 
 @pytest.mark.parametrize("wrong", ["wrong", "รหัส"])

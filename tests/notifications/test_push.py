@@ -1,3 +1,5 @@
+import json
+from base64 import urlsafe_b64decode
 from datetime import time
 
 import pytest
@@ -72,7 +74,14 @@ def test_long_notices_still_fit_in_a_push(service):
 
 @pytest.mark.parametrize(
     ("status", "kept", "tried_again"),
-    [(404, False, False), (410, False, False), (429, True, True), (503, True, True), (307, True, False)],
+    [
+        (404, False, False),
+        (410, False, False),
+        (406, True, True),
+        (429, True, True),
+        (503, True, True),
+        (307, True, False),
+    ],
 )
 def test_what_follows_each_answer_and_no_redirect_is_followed(service, status, kept, tried_again):
     ann = person()
@@ -85,6 +94,76 @@ def test_what_follows_each_answer_and_no_redirect_is_followed(service, status, k
     assert len(service.requests) == 1
     assert Subscription.objects.exists() == kept
     assert Delivery.objects.filter(channel="push").exists() == tried_again
+
+
+@pytest.mark.parametrize(
+    ("details", "urgency"),
+    [({}, "normal"), ({"deadline": NOON + minutes(60)}, "high"), ({"act_by": NOON + minutes(60)}, "high")],
+)
+def test_only_a_notice_with_a_time_to_meet_may_wake_a_sleeping_phone(service, details, urgency):
+    ann = person()
+    subscribed(ann, service)
+    tell(ann, **details)
+
+    push_channel.send_due(DUE)
+
+    assert service.requests[0].headers["Urgency"] == urgency
+
+
+@pytest.mark.parametrize(
+    ("header", "wait"), [("600", 10), ("Mon, 04 Mar 2030 12:11:00 GMT", 10), ("9" * 400, 1440), ("soon", 0.5)]
+)
+def test_a_service_is_left_alone_for_as_long_as_it_asks_even_by_later_notices(service, header, wait):
+    ann = person()
+    subscribed(ann, service)
+    tell(ann)
+    service.status, service.retry_after = 406, header
+    push_channel.send_due(DUE)
+    service.status = 201
+    assert Delivery.objects.get(channel="push").send_at == DUE + minutes(wait)
+
+    if wait > 1:
+        tell(ann, "Later.", DUE)
+        push_channel.send_due(DUE + minutes(1))
+    assert len(service.requests) == 1
+
+    push_channel.send_due(DUE + minutes(wait))
+    assert len(service.requests) == 2
+
+
+@pytest.mark.parametrize(
+    ("sender", "site", "subject"),
+    [
+        ("Club <play@club.org>", "https://play.club.org", "mailto:play@club.org"),
+        ("play@localhost", "https://play.club.org:8443", "https://play.club.org"),
+        ("play@nas.local", "https://nas.local", push_channel.NO_CONTACT),
+        ("play@localhost", "http://127.0.0.1:8000", push_channel.NO_CONTACT),
+    ],
+)
+def test_the_vapid_subject_is_at_a_public_domain(service, settings, sender, site, subject):
+    settings.DEFAULT_FROM_EMAIL, settings.SITE_URL = sender, site
+    ann = person()
+    subscribed(ann, service)
+    tell(ann)
+
+    push_channel.send_due(DUE)
+
+    claims = service.requests[0].headers["Authorization"].split(".")[1]
+    assert json.loads(urlsafe_b64decode(claims + "=="))["sub"] == subject
+
+
+@pytest.mark.parametrize(
+    "host",
+    [
+        "fcm.googleapis.com",
+        "jmt17.google.com",
+        "updates.push.services.mozilla.com",
+        "web.push.apple.com",
+        "wns2-par02p.notify.windows.com",
+    ],
+)
+def test_the_services_of_the_usual_browsers_are_known(host):
+    assert subscriptions.is_known_service(f"https://{host}/fcm/send/a:b")
 
 
 def test_a_push_waits_for_a_service_that_is_down(service):
