@@ -11,6 +11,7 @@ from django.utils import timezone, translation
 from django.utils.translation import ngettext
 
 from foundation import failures
+from foundation.text.controls import without_controls
 from notifications import notice_text
 from notifications.categories import Category
 from notifications.delivery.recipients import Reader
@@ -31,7 +32,7 @@ class NotSent(Exception):
     @property
     def for_staff(self) -> str:
         text = f"{self}: {self.answer}" if self.answer else str(self)
-        return "".join(letter if letter.isprintable() else " " for letter in text[:LONGEST_PROBLEM])
+        return without_controls(text[:LONGEST_PROBLEM])
 
 
 class TryLater(NotSent):
@@ -93,7 +94,7 @@ def lines_of(notices: list[QueuedNotice]) -> list[NoticeLine]:
         if category == Category.YOUR_TURN and notice.about in warned_of:
             continue
         try:
-            text = notice_text.worded(notice.template, notice.fillings)
+            text = without_controls(notice_text.worded(notice.template, notice.fillings))
         except (KeyError, TypeError, ValueError) as error:
             logger.error("Notice %s cannot be worded: %s", notice.pk, failures.describe(error))
         else:

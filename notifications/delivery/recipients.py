@@ -11,6 +11,7 @@ from allauth.account.models import EmailAddress
 
 from accounts.availability.quiet_hours import Rest
 from accounts.models import User
+from foundation.text.controls import without_controls
 from notifications.categories import Channel
 from notifications.models import ChannelPreferences, Preferences, QueuedNotice, Subscription, UnsubscribedAddress
 
@@ -64,7 +65,7 @@ def _users(user_ids: set[int], channel: Channel) -> list[Reader]:
         chosen = choices.get(user.pk, ChannelPreferences())
         reader = Reader(
             user.pk,
-            user.username,
+            without_controls(user.username),
             user.language or browser_languages.get(user.pk, ""),
             Rest.of(user),
             address=addresses.get(user.pk, ""),

@@ -14,6 +14,7 @@ from django.core.mail.message import MIMEMixin
 from django.utils import timezone
 
 from foundation.jobs.hints import hint
+from foundation.text.controls import without_controls
 from notifications.delivery.messages import ServerDown, TryLater, Undeliverable
 from notifications.delivery.queue import BATCH, BATCH_SECONDS, LEASE, note_failure
 from notifications.mail.transport import Post, mail_server
@@ -33,7 +34,7 @@ class OutboxBackend(BaseEmailBackend):
             Letter(
                 sender=mail.from_email,
                 recipients=mail.recipients(),
-                content=mail.message().as_bytes(),
+                content=_content_of(mail),
                 created_at=now,
                 send_at=now,
             )
@@ -42,6 +43,12 @@ class OutboxBackend(BaseEmailBackend):
         )
         hint("notifications.send_letters")
         return len(letters)
+
+
+def _content_of(mail: EmailMessage) -> bytes:
+    """Account mail is plain text, which may hold a user's name."""
+    mail.subject, mail.body = without_controls(str(mail.subject)), without_controls(str(mail.body))
+    return mail.message().as_bytes()
 
 
 def send_due(now: datetime) -> bool:

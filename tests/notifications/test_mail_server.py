@@ -216,6 +216,18 @@ def test_without_a_server_a_letter_is_printed_whole(smtp, settings, capsys):
     assert "สวัสดี Đặng" in capsys.readouterr().out
 
 
+def test_control_and_direction_characters_reach_neither_mail_nor_the_console(smtp, settings, capsys):
+    settings.MAIL_TRANSPORT = "django.core.mail.backends.console.EmailBackend"
+    tell(reader("An\u202en"), "Red\x1b[31m\x07 \u202etea")
+    send_mail("Hello", "Blue\x1b[34m \u2066cake", None, ["ann@example.org"])
+
+    send_all(DUE)
+
+    printed = capsys.readouterr().out
+    assert [words for words in ("Hello Ann,", "Red[31m tea", "Blue[34m cake") if words not in printed] == []
+    assert not set(printed) & set("\x1b\x07\u202e\u2066")
+
+
 def test_a_letter_is_given_up_after_three_days(smtp):
     send_mail("Hello", "Text", None, ["ann@example.org"])
 

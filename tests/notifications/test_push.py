@@ -61,6 +61,16 @@ def test_a_push_that_cannot_wait_for_quiet_hours_to_end_is_silent(service):
     assert device.read(service.requests[0])["silent"]
 
 
+def test_control_and_direction_characters_reach_no_device(service):
+    ann = person()
+    device = subscribed(ann, service)
+    tell(ann, "Tea\x1b \u202eand cake")
+
+    push_channel.send_due(DUE)
+
+    assert device.read(service.requests[0])["body"] == "Tea and cake"
+
+
 def test_long_notices_still_fit_in_a_push(service):
     ann = person()
     subscribed(ann, service)

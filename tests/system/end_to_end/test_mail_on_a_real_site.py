@@ -75,8 +75,9 @@ def test_a_stranger_is_invited_signs_up_enters_hears_of_her_round_and_unsubscrib
     invitation = link_in(mail_with(smtp, "boss invites you to play in “Cúp mùa đông”"))
 
     with httpx.Client(base_url=site.url, follow_redirects=True, trust_env=False, timeout=90) as browser:
-        assert "You are invited" in browser.get(invitation).text
+        assert "Cúp mùa đông" in browser.get(invitation).text
         submit(browser, "/accounts/signup/", username="ana", email=ADDRESS, password1="eels in a basket")
+        assert "You are invited" in browser.get(invitation).text
         entered = submit(browser, f"/{event}enter/", invitation=invitation.rpartition("=")[2])
         assert "We cannot reach you yet" in entered.text
 
