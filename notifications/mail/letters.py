@@ -48,7 +48,7 @@ class OutboxBackend(BaseEmailBackend):
 def _content_of(mail: EmailMessage) -> bytes:
     """Account mail is plain text, which may hold a user's name."""
     mail.subject, mail.body = without_controls(str(mail.subject)), without_controls(str(mail.body))
-    return mail.message().as_bytes()
+    return bytes(mail.message().as_bytes())
 
 
 def send_due(now: datetime) -> bool:

@@ -79,11 +79,11 @@ def test_a_stranger_is_invited_signs_up_enters_hears_of_her_round_and_unsubscrib
         submit(browser, "/accounts/signup/", username="ana", email=ADDRESS, password1="eels in a basket")
         assert "You are invited" in browser.get(invitation).text
         entered = submit(browser, f"/{event}enter/", invitation=invitation.rpartition("=")[2])
-        assert "We cannot reach you yet" in entered.text
+        assert "You are entered" in entered.text
+        assert "We cannot reach you" not in entered.text  # the link has confirmed her address
 
-        confirmation = link_in(mail_with(smtp, "To get notices for the Slowplay account ana"))
-        submit(browser, confirmation)
-        assert "We cannot reach you yet" not in browser.get(f"/{event}").text
+        submit(browser, "/accounts/password/reset/", email=ADDRESS)
+        assert link_in(mail_with(smtp, "/password/reset/key/")).startswith(site.url)
 
         staff.post(f"{event}start/", json={}).raise_for_status()
         round_mail = mail_with(smtp, "Round 1 of “Cúp mùa đông” has started")
