@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from django.utils.functional import _StrOrPromise
 
 Text: TypeAlias = "_StrOrPromise"
-Names = Sequence[str]  # by seat, as safe HTML
+Names = Sequence[str]  # by seat, as safe HTML; the reader's own is "You"
 _ROUND_TITLE = gettext_lazy("Round %(number)s")
 
 
@@ -44,6 +44,15 @@ class Scene:
         found = (fact for fact in reversed(self.events) if fact["type"] == kind and round in (None, fact["round"]))
         return next(found, None)
 
+    def stand_in_moved_last(self) -> bool:
+        """Whether a stand-in moved for the reader in the latest turn."""
+        for fact in reversed(self.events):
+            if fact["turn"] < self.events[-1]["turn"]:
+                break
+            if fact["type"] == "stand_in" and fact["seat"] == self.seat:
+                return True
+        return False
+
 
 @dataclass(frozen=True)
 class OptionWords:
@@ -69,6 +78,8 @@ class Presenter:
     move_facts: frozenset[str]  # the facts that say a seat has moved
     warn: Callable[[Scene, Action], str | None] = _no_warning  # why an action needs confirming
     private_facts: frozenset[str] = frozenset()  # marked in the story as seen by one seat only
+    choice_facts: frozenset[str] = frozenset()  # other facts that tell what a seat chose
+    follow_up_facts: frozenset[str] = frozenset()  # moves that finish the one before, on the same clock
     stylesheet: str = ""  # a static file
     cover: str = "site/icon.svg"  # a static picture, best 320 by 140
     round_title: Text = _ROUND_TITLE

@@ -1,4 +1,4 @@
-"""The one line that tells a reader where a match stands, and the table of its result."""
+"""The lines that tell a reader where a match stands, and the table of its result."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ from foundation.text.wording import listed, say
 from games.boards.presenter import Names
 from games.models import Ending, Forfeit
 from games.queries.schemas import MatchState
+from games.rules.contract import Seat
 
 
 def move_is_pending(state: MatchState) -> bool:
@@ -22,7 +23,7 @@ def headline(state: MatchState, names: Names) -> str:
     if state.status == "void":
         return say(_("This table was called off") if state.ending == Ending.CALLED_OFF else _("This match is void"))
     if state.result:
-        return _victory([seat for seat, rank in enumerate(state.result.ranks) if rank == 1], state, names)
+        return _victory(state, names)
     if state.legal:
         return say(_("Your turn"))
     if move_is_pending(state) or not state.to_move:
@@ -32,25 +33,55 @@ def headline(state: MatchState, names: Names) -> str:
     return say(_("Waiting for %(players)s"), players=listed(names[seat] for seat in state.to_move))
 
 
+def own_forfeit(state: MatchState) -> str:
+    """Why the reader no longer plays, if they do not."""
+    if state.seat is None:
+        return ""
+    match state.seats[state.seat].forfeit:
+        case Forfeit.RESIGNED:
+            return _("You resigned from this match.")
+        case Forfeit.ABSENT:
+            return _("You forfeited this match by missing three turns in a row.")
+        case Forfeit.OUT_OF_TIME:
+            return _("You forfeited this match when your time bank ran out.")
+        case Forfeit.REMOVED:
+            return _("You forfeited this match when you left, or were removed from, the tournament or the site.")
+    return ""
+
+
+def winners_of(state: MatchState) -> list[Seat]:
+    """If everyone forfeits, someone still ranks first, but only a ruling makes that a win."""
+    if not state.result:
+        return []
+    first = [seat for seat, rank in enumerate(state.result.ranks) if rank == 1]
+    return [seat for seat in first if state.ruling or not state.seats[seat].forfeit]
+
+
 def result_rows(state: MatchState) -> list[dict[str, Any]]:
     if not state.result:
         return []
-    rows: list[dict[str, Any]] = [
-        {
-            "rank": rank,
-            "name": seat.name,
-            "score": str(score).replace("-", "−"),
-            "is_me": number == state.seat,
-            "forfeit": seat.forfeit and Forfeit(seat.forfeit).label,
-        }
-        for number, (seat, rank, score) in enumerate(
-            zip(state.seats, state.result.ranks, state.result.scores, strict=True)
+    winners = winners_of(state)
+    rows: list[dict[str, Any]] = []
+    for number, seat in enumerate(state.seats):
+        rows.append(
+            {
+                "rank": state.result.ranks[number],
+                "name": seat.name,
+                "score": str(state.result.scores[number]).replace("-", "−"),
+                "is_me": number == state.seat,
+                "is_winner": number in winners,
+                "forfeit": seat.forfeit and Forfeit(seat.forfeit).label,
+            }
         )
-    ]
     return sorted(rows, key=lambda row: row["rank"])
 
 
-def _victory(winners: list[int], state: MatchState, names: Names) -> str:
+def _victory(state: MatchState, names: Names) -> str:
+    winners = winners_of(state)
+    if not winners:
+        return say(_("Nobody stayed to the end"))
     if len(winners) > 1:
         return say(_("First place is shared: %(players)s"), players=listed(names[seat] for seat in winners))
-    return say(_("You won!")) if winners == [state.seat] else say(_("%(player)s won"), player=names[winners[0]])
+    if winners == [state.seat]:
+        return say(_("You won!"))
+    return say(_("%(player)s won"), player=names[winners[0]])

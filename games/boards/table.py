@@ -8,6 +8,7 @@ from django.utils.html import format_html
 
 from accounts.models import Kind
 from accounts.names import display_name
+from foundation.text.wording import you
 from games.boards.presenter import Names, Presenter, Scene
 from games.queries.schemas import MatchState
 from games.rules.contract import Seat
@@ -30,10 +31,13 @@ def players_of(state: MatchState, me: Seat | None, to_move: Sequence[Seat]) -> l
 
 
 def names_of(players: Sequence[SeatedPlayer]) -> Names:
-    return [
-        format_html('<bdi class="who{}">{}</bdi>', " me" if player.is_me else "", display_name(player.name))
-        for player in players
-    ]
+    return [_name_of(player) for player in players]
+
+
+def _name_of(player: SeatedPlayer) -> str:
+    if player.is_me:
+        return you()
+    return format_html('<bdi class="who">{}</bdi>', display_name(player.name))
 
 
 def table_context(presenter: Presenter, scene: Scene, players: Sequence[SeatedPlayer]) -> dict[str, Any]:

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import F, Prefetch, Q, QuerySet
 
 from accounts.models import User
 from foundation.text.wording import duration, roughly
 from games.boards import presenter_of
 from games.boards.presenter import Presenter
 from games.clocks import deadlines
-from games.models import Match, Seat, Status
+from games.models import Ending, Match, Origin, Seat, Status
 from games.queries.match_state import awaited_seats
 from games.signals import event_names_requested
 
@@ -43,6 +43,11 @@ class Listing:
         return "" if self.time_left is None else roughly(max(self.time_left.total_seconds(), 0))
 
     @property
+    def shares_place(self) -> bool:
+        ranks = [seat.rank for seat in self.match.seats.all()]
+        return self.own_seat is not None and ranks.count(self.own_seat.rank) > 1
+
+    @property
     def is_urgent(self) -> bool:
         return self.time_left is not None and self.time_left < _URGENT
 
@@ -61,9 +66,6 @@ def event_names(match_ids: list[str]) -> dict[str, str]:
     for _receiver, found in answers:
         names.update(found)
     return names
-
-
-EVENT_NAMERS = [event_names]
 
 
 def my_turns(player: User, now: datetime, limit: int) -> list[Listing]:
@@ -89,9 +91,18 @@ def my_other_tables(player: User) -> QuerySet[Match]:
     return my_live_tables(player).exclude(pk__in=awaited_seats().filter(player=player).values("match_id"))
 
 
+def my_forfeited_tables(player: User) -> QuerySet[Match]:
+    """Those that a stand-in is still playing."""
+    return _matches().filter(live__isnull=False, seats__player=player, seats__forfeit__gt="")
+
+
 def my_finished_tables(player: User) -> QuerySet[Match]:
-    played = _matches().filter(seats__player=player, started_at__isnull=False, finished_at__isnull=False)
-    return played.order_by("-finished_at", "pk")
+    """Over for this player: played, forfeited, or called off by somebody else after they had taken their seat."""
+    played = Q(started_at__isnull=False, finished_at__isnull=False)
+    forfeited = Q(seats__forfeit__gt="")
+    called_off = Q(ending=Ending.CALLED_OFF, seats__accepted=True) & ~Q(origin=Origin.TOURNAMENT)
+    over = _matches().filter(played | forfeited | (called_off & ~Q(called_off_by=player)), seats__player=player)
+    return over.prefetch_related("called_off_by").order_by(F("finished_at").desc(nulls_first=True), "pk")
 
 
 def tables_that_ignore_rest(player: User) -> QuerySet[Match]:

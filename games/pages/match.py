@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -17,13 +17,12 @@ from foundation.http import long_poll
 from foundation.refusals import Refusal
 from foundation.text.wording import duration, roughly
 from games import topics
-from games.boards import presenter_of, status, story
-from games.boards.presenter import Presenter, Scene, Unreadable, number_in
-from games.boards.table import names_of, players_of, table_context
+from games.boards import presenter_of, status
+from games.boards.presenter import Unreadable, number_in
+from games.boards.table import names_of, players_of
 from games.catalogue import rules_of
-from games.clocks import deadlines
-from games.models import Ending, LiveSeat
-from games.pages import listings
+from games.models import Ending
+from games.pages import match_context
 from games.play import forfeits, moves
 from games.queries import match_state
 from games.queries.schemas import MatchState
@@ -32,7 +31,6 @@ from games.setup import friendlies, rematches
 
 WATCH_SECONDS = 25  # less than proxies wait
 REFEREE_SECONDS = 1
-EARLIER_FACTS = 60  # the page stays small however long the match; ?story=all has the rest
 LAST_TURN = 10**9
 
 
@@ -52,6 +50,9 @@ def match_page(request: HttpRequest, match_id: str) -> HttpResponse:
 
 def _answer_form(request: HttpRequest, state: MatchState) -> HttpResponse:
     if not isinstance(request.user, User):
+        if "turn" in request.POST:
+            unsent = _("Your move was not sent, because you have been signed out. Sign in and make it again.")
+            messages.error(request, unsent)
         return redirect_to_login(request.path)
     try:
         if "intent" in request.POST:
@@ -73,6 +74,8 @@ def _carry_out(intent: str, match_id: str, player: User) -> str:
             friendlies.accept(match_id, player, now)
         case "decline":
             friendlies.decline(match_id, player, now)
+        case "leave":
+            friendlies.leave(match_id, player)
         case "resign":
             forfeits.resign(match_id, player, now)
         case "rematch":
@@ -86,7 +89,7 @@ def _move(request: HttpRequest, state: MatchState, player: User) -> HttpResponse
     action = presenter.read(request.POST)
     legal = find_action(rules_of(state.game, state.rules).canonical(action), state.legal)
     if legal and turn == state.turn and "confirmed" not in request.POST:
-        scene = _scene(presenter, state)
+        scene = match_context.scene_of(state)
         if warning := presenter.warn(scene, legal):
             fields = [(name, value) for name, values in request.POST.lists() for value in values]
             question = {"warning": warning, "action": presenter.describe(legal, scene.names), "fields": fields}
@@ -111,79 +114,16 @@ def _page(request: HttpRequest, state: MatchState, code: int = 200, **extra: Any
         "seconds_left": state.deadline and int((state.deadline - timezone.now()).total_seconds()),
     }
     if state.status == "waiting" or state.ending == Ending.CALLED_OFF:
-        return render(request, "games/lobby.html", context | _lobby(request, state) | extra, status=code)
-    board = _board(presenter, state, whole_story=bool(_story_query(request)))
-    return render(request, "games/match.html", context | board | extra, status=code)
-
-
-def _lobby(request: HttpRequest, state: MatchState) -> dict[str, Any]:
-    match = match_state.match_with_id(state.id)
-    return {
-        "link": settings.SITE_URL + match.get_absolute_url(),
-        "open_seat": any(seat.name is None for seat in state.seats),
-        "is_host": request.user.is_authenticated and match.created_by_id == request.user.pk,
-    }
+        context |= match_context.lobby(state, request.user.pk)
+        return render(request, "games/lobby.html", context | extra, status=code)
+    context |= match_context.board(state, whole_story=bool(_story_query(request)))
+    if state.ending:
+        context |= match_context.result(state, request.user.pk)
+    return render(request, "games/match.html", context | extra, status=code)
 
 
 def _story_query(request: HttpRequest) -> str:
     return "&story=all" if request.GET.get("story") == "all" else ""
-
-
-def _scene(presenter: Presenter, state: MatchState) -> Scene:
-    events = match_state.events_of(state.id, state.seat)
-    if state.seat is None or state.seats[state.seat].forfeit:
-        since = max(state.turn - len(state.seats), 0)
-    else:
-        since = story.last_move(presenter, events, state.seat, to_move=bool(state.legal))
-    names = names_of(players_of(state, state.seat, ()))
-    return Scene(names, state.seat, state.view, events, state.legal, since)
-
-
-def _board(presenter: Presenter, state: MatchState, *, whole_story: bool) -> dict[str, Any]:
-    scene, over = _scene(presenter, state), state.ending is not None
-    earlier = [fact for fact in scene.events if fact["turn"] < scene.since]
-    abridged = not whole_story and len(earlier) > EARLIER_FACTS
-    if state.seat is None or state.seats[state.seat].forfeit:
-        story_title = _("Latest moves")
-    else:
-        story_title = _("Since your last move") if scene.since else _("So far")
-    return table_context(presenter, scene, players_of(state, state.seat, state.to_move)) | {
-        "turn": state.turn,
-        "over": over,
-        "refresh": over and _result_refresh(state),
-        "may_move": bool(state.legal),
-        "event": _event_of(state),
-        "misses_left": _misses_left(state),
-        "shows_hand": state.seat is not None and not over,
-        "hand_title": _("Your hand"),
-        "story_title": story_title,
-        "since": scene.since,
-        "news": story.lines_of(presenter, scene.events[len(earlier) :], scene.names),
-        "earlier": story.lines_of(presenter, earlier[-EARLIER_FACTS:] if abridged else earlier, scene.names),
-        "abridged": abridged,
-        "whole_story": whole_story,
-        "won": state.result and state.seat is not None and state.result.ranks[state.seat] == 1,
-        "result_rows": status.result_rows(state),
-    }
-
-
-def _result_refresh(state: MatchState) -> int | None:
-    """Ratings and standings follow a result by a moment."""
-    finished_at = match_state.match_with_id(state.id).finished_at
-    return 3 if finished_at and (timezone.now() - finished_at).total_seconds() < 10 else None
-
-
-def _event_of(state: MatchState) -> str:
-    namers = [] if state.friendly else listings.EVENT_NAMERS
-    return "".join(namer([state.id]).get(state.id, "") for namer in namers)
-
-
-def _misses_left(state: MatchState) -> int | None:
-    """How many more missed turns forfeit the match, if the reader missed their last."""
-    if state.seat is None or state.ending:
-        return None
-    misses = LiveSeat.objects.filter(match_id=state.id, number=state.seat).values_list("misses", flat=True).first()
-    return deadlines.MISSES_TO_FORFEIT - misses if misses else None
 
 
 def _next_table(request: HttpRequest, state: MatchState) -> str | None:

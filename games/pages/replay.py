@@ -9,17 +9,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from foundation.http import rate_limits
-from foundation.text.wording import say
+from foundation.text.wording import is_you, say
 from games.boards import presenter_of, story
-from games.boards.presenter import Names, Presenter, Scene
+from games.boards.presenter import Names, Scene
 from games.boards.table import SeatedPlayer, names_of, players_of, table_context
 from games.models import Match, Status
 from games.queries import archives, match_state, replays
 from games.queries.replays import Frame
 from games.queries.schemas import MatchState
 from games.rules.contract import Seat
-
-EARLIER_FACTS = 60
 
 
 @require_safe
@@ -31,11 +29,13 @@ def replay_page(request: HttpRequest, match_id: str) -> HttpResponse:
     presenter, frames = presenter_of(match.game), replays.frames_of(archive)
     step, seat = _number(request.GET.get("step", ""), len(frames)) or 0, _viewpoint(request, state)
     shown, last = frames[: step + 1], len(frames) - 1
-    players = _players(state, shown, ended=step == last)
+    players = _players(state, shown, seat, ended=step == last)
     scene = _scene(shown, seat, names_of(players))
-    context = table_context(presenter, scene, players) | _story(presenter, scene)
+    context = table_context(presenter, scene, players)
     context |= {
         "state": state,
+        "story_title": _("What just happened"),
+        "story": story.story_of(presenter, scene),
         "seed": archive.seed,
         "fault": replays.fault_in(match),
         "step": step,
@@ -44,7 +44,7 @@ def replay_page(request: HttpRequest, match_id: str) -> HttpResponse:
         "viewpoint": "all" if seat is None else seat,
         "over": step == last,
         "shows_hand": seat is not None and step < last,
-        "hand_title": seat is not None and say(_("The hand of %(player)s"), player=scene.names[seat]),
+        "hand_title": _hand_title(scene),
         "advises": match.status == Status.FINISHED,
         "decisions": _decisions(request, match, frames[: step + 2], scene),
     }
@@ -61,9 +61,10 @@ def _viewpoint(request: HttpRequest, state: MatchState) -> Seat | None:
     return _number(request.GET["seat"], len(state.seats)) if "seat" in request.GET else state.seat
 
 
-def _players(state: MatchState, shown: list[Frame], *, ended: bool) -> list[SeatedPlayer]:
+def _players(state: MatchState, shown: list[Frame], viewpoint: Seat | None, *, ended: bool) -> list[SeatedPlayer]:
     gone = {fact["seat"] for fact in replays.seen_from(shown, None) if fact["type"] == "forfeit"}
-    players = players_of(state, state.seat, () if ended else shown[-1].table.to_move)
+    me = state.seat if viewpoint == state.seat else None  # from another seat, "you" would be ambiguous
+    players = players_of(state, me, () if ended else shown[-1].table.to_move)
     return [replace(player, forfeited=number in gone) for number, player in enumerate(players)]
 
 
@@ -75,13 +76,11 @@ def _scene(shown: list[Frame], seat: Seat | None, names: Names) -> Scene:
     return Scene(names, None, table.view(None), replays.seen_by_anyone(shown), since=since, open_views=views)
 
 
-def _story(presenter: Presenter, scene: Scene) -> dict[str, Any]:
-    earlier = [fact for fact in scene.events if fact["turn"] < scene.since]
-    return {
-        "story_title": _("What just happened"),
-        "news": story.lines_of(presenter, scene.events[len(earlier) :], scene.names),
-        "earlier": story.lines_of(presenter, earlier[-EARLIER_FACTS:], scene.names),
-    }
+def _hand_title(scene: Scene) -> str:
+    if scene.seat is None:
+        return ""
+    name = scene.names[scene.seat]
+    return _("Your hand") if is_you(name) else say(_("The hand of %(player)s"), player=name)
 
 
 def _decisions(request: HttpRequest, match: Match, frames: list[Frame], scene: Scene) -> list[dict[str, Any]]:

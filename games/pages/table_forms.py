@@ -1,6 +1,7 @@
 """The forms that open a table."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -18,6 +19,7 @@ from games.setup.start import Terms
 
 CLOCKS = (60, 600, 3_600, 8 * 3_600, 86_400, 3 * 86_400)
 USUAL_SEATS = 4
+_NAME = re.compile(r"[^\s,;@，、]+")
 _LEVEL_NAMES = {"easy": _("Easy bots"), "normal": _("Normal bots"), "expert": _("Expert bots")}
 _LEVELS = [(level, _LEVEL_NAMES[level]) for level in LEVELS]
 
@@ -65,8 +67,8 @@ class FriendlyForm(forms.Form):
     )
     rated = forms.BooleanField(label=_("Rated: the result changes everyone's rating"), required=False)
 
-    def __init__(self, game: Game[Any], data: Any = None, guests: str = "") -> None:
-        super().__init__(data, initial={"seats": game.min_seats, "guests": guests}, label_suffix="")
+    def __init__(self, game: Game[Any], data: Any = None, query: Mapping[str, Any] | None = None) -> None:
+        super().__init__(data, initial=_initial_values(game, query or {}), label_suffix="")
         self.game = game
         self.fields["seats"].choices = _seat_choices(game)  # type: ignore[attr-defined]
         self.fields["per_turn"].choices = [(clock, duration(clock)) for clock in CLOCKS]  # type: ignore[attr-defined]
@@ -83,7 +85,7 @@ class FriendlyForm(forms.Form):
         return any(field.errors or field.data for field in self.option_fields)
 
     def clean_guests(self) -> list[str]:
-        return re.findall(r"[^\s,;@，、]+", self.cleaned_data["guests"])
+        return _NAME.findall(self.cleaned_data["guests"])
 
     def clean(self) -> None:
         seats = self.cleaned_data.get("seats")
@@ -108,6 +110,18 @@ class FriendlyForm(forms.Form):
         seats, terms = self.cleaned_data["seats"], self.terms()
         people = 1 + len(self.cleaned_data["guests"]) if self.cleaned_data["others"] else seats
         return pace_of(self.game, seats, people, terms.options, terms.per_turn)
+
+
+def _initial_values(game: Game[Any], query: Mapping[str, Any]) -> dict[str, Any]:
+    """From a link that names a guest, or from the form of another game. Options differ, so they stay behind."""
+    values = {name: query[name] for name in ("others", "per_turn", "length", "rated") if name in query}
+    values["guests"] = query.get("guests", query.get("with", ""))
+    seats = max(game.min_seats, 1 + len(_NAME.findall(values["guests"])))
+    asked = query.get("seats", "")
+    if asked.isdecimal() and len(asked) < 3:
+        seats = max(seats, int(asked))
+    values["seats"] = min(seats, game.max_seats)
+    return values
 
 
 def _option_field(option: Option, words: OptionWords) -> forms.Field:

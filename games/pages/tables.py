@@ -44,7 +44,7 @@ def practice(request: HttpRequest, game: str) -> HttpResponse:
 @login_required
 def friendly(request: HttpRequest, game: str) -> HttpResponse:
     box, status = box_of(game), 200
-    form = FriendlyForm(box.rules, request.POST if request.method == "POST" else None, request.GET.get("with", ""))
+    form = FriendlyForm(box.rules, request.POST if request.method == "POST" else None, request.GET)
     if form.is_valid() and "estimate" not in request.POST:
         try:
             terms, guests = form.terms(), form.guest_names()
@@ -81,6 +81,7 @@ def turns(request: HttpRequest) -> HttpResponse:
     context = {
         "turns": listings.my_turns(player, timezone.now(), MOST_TURNS),
         "invitations": listings.listings_of(listings.invitations(player)[:PAGE_SIZE], player.pk),
+        "forfeited": listings.listings_of(listings.my_forfeited_tables(player)[:PAGE_SIZE], player.pk),
         **_page_of(request, listings.my_other_tables(player)),
     }
     return render(request, "games/tables/turns.html", context)

@@ -81,6 +81,8 @@ def accept(match_id: str, player: User, now: datetime) -> Match:
     if seat is None:
         raise Refusal(403, "not_invited", _("You are not invited to this table, and it has no open seat."))
     _check_waiting(match)
+    if seat.player is None:
+        seat.was_open = True
     seat.player, seat.accepted = player, True
     seat.save()
     if all(seat.accepted for seat in seats):
@@ -89,10 +91,24 @@ def accept(match_id: str, player: User, now: datetime) -> Match:
         store.remove([match.pk])
         start.deal([(match, seats, claims[0].play.seed)], now)
     else:
-        # Below zero, so that no version of the waiting table is also one of the match in play.
-        LiveMatch.objects.filter(pk=match.pk).update(version=F("version") - 1)
-        long_poll.wake([topics.of_match(match.pk)])
+        _show_change(match)
     return match
+
+
+@transaction.atomic
+def leave(match_id: str, player: User) -> None:
+    """Give back an open seat before the start. The table goes on waiting. Leaving twice is harmless."""
+    store.claim_named([match_id])
+    match = match_with_id(match_id)
+    seat = match.seats.filter(player=player).first()
+    if seat is None:
+        return
+    _check_waiting(match)
+    if not seat.was_open:
+        raise Refusal(409, "seat_reserved", _("This seat is kept for you, so leaving means calling the table off."))
+    seat.player, seat.accepted, seat.was_open = None, False, False
+    seat.save()
+    _show_change(match)
 
 
 @transaction.atomic
@@ -105,6 +121,13 @@ def decline(match_id: str, player: User, now: datetime) -> None:
     if match.started_at or not match.is_over:
         _check_waiting(match)
         closing.call_off([match.pk], now)
+        Match.objects.filter(pk=match.pk).update(called_off_by=player)
+
+
+def _show_change(match: Match) -> None:
+    # Below zero, so that no version of the waiting table is also one of the match in play.
+    LiveMatch.objects.filter(pk=match.pk).update(version=F("version") - 1)
+    long_poll.wake([topics.of_match(match.pk)])
 
 
 def _check_lineup(host: User, players: list[User]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from foundation.text.wording import listed, say
+from foundation.text.wording import is_you, listed, say, you
 from games.boards.kaeng.cards import tags
 from games.boards.presenter import Names
 from games.rules.contract import Fact
@@ -24,6 +24,8 @@ def tell(fact: Fact, names: Names) -> Iterator[str]:
     elif fact["type"] == "round_ended":
         yield verdict(fact, names)
         yield from payments(fact, names)
+    elif fact["type"] == "dealt" and is_you(names[fact["seat"]]):
+        yield say(_("%(you)s were dealt %(cards)s."), you=you(), cards=tags(fact["cards"]))
     elif deed := _deed(fact["type"]):
         cards = [fact["card"]] if "card" in fact else fact.get("cards", ())
         yield say(deed, player=names[fact["seat"]], cards=tags(cards))
@@ -31,9 +33,9 @@ def tell(fact: Fact, names: Names) -> Iterator[str]:
 
 def verdict(ended: Fact, names: Names) -> str:
     sentence = {
-        "call": _("%(caller)s called, and nobody was lower."),
-        "failed_call": _("%(caller)s called, but the lowest hand belonged to %(winners)s."),
-        "knock": _("%(winners)s laid their last card and won at once."),
+        "call": _("The call stood: nobody was lower than %(caller)s."),
+        "failed_call": _("The call failed: the lowest hand belonged to %(winners)s."),
+        "knock": _("%(winners)s had no cards left and won at once."),
         "stock_empty": _("The stock ran out, and the lowest hand belonged to %(winners)s."),
         "special_hand": _("The best special hand was dealt to %(winners)s."),
     }[ended["reason"]]

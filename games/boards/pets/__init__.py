@@ -23,6 +23,8 @@ PRESENTER = Presenter(
     read=moves.read,
     describe=moves.describe,
     move_facts=frozenset({"played", "placed", "dug"}),
+    choice_facts=frozenset({"placed_card", "dug_card"}),
+    follow_up_facts=frozenset({"placed", "dug"}),
     warn=moves.warn,
     private_facts=story.PRIVATE,
 )

@@ -4,7 +4,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from foundation.text.wording import say
+from foundation.text.wording import is_you, say
 from games.boards.pets.cards import CARDS
 from games.boards.presenter import Names, Scene, number_in
 from games.rules.contract import Action, Seat
@@ -29,6 +29,8 @@ def describe(action: Action, names: Names) -> str:
         case {"card": card, "target": target, "guess": guess}:
             sentence = _("Play %(card)s on %(target)s, guessing %(guess)s")
             return say(sentence, card=CARDS[card].tag, target=names[target], guess=CARDS[guess].tag)
+        case {"card": card, "target": target} if is_you(names[target]):
+            return say(_("Play %(card)s on your own hand"), card=CARDS[card].tag)
         case {"card": card, "target": target}:
             return say(_("Play %(card)s on %(target)s"), card=CARDS[card].tag, target=names[target])
         case {"card": card}:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from foundation.text.wording import listed, say
+from foundation.text.wording import is_you, listed, say
 from games.boards.pets.cards import CARDS
 from games.boards.presenter import Names
 from games.rules.contract import Fact
@@ -26,14 +26,20 @@ def tell(fact: Fact, names: Names) -> Iterator[str]:
                 yield say(_("%(player)s showed %(card)s."), player=name, card=CARDS[card].tag)
     elif fact["type"] == "round_ended":
         yield verdict(fact, names)
-    elif sentence := _secret(fact) if fact["type"] in PRIVATE else _deed(fact) or _outcome(fact):
-        seats = {word: names[fact[field]] for field, word in _SEATS.items() if fact.get(field) is not None}
-        cards = {field: CARDS[fact[field]].tag for field in _CARDS if fact.get(field) is not None}
-        held = listed(CARDS[card].tag for card in fact.get("cards", ()))
-        yield say(sentence, **seats, **cards, cards=held, count=fact.get("depth"))
+    elif sentence := _sentence(fact, names):
+        values: dict[str, object] = {"count": fact.get("depth")}
+        values["cards"] = listed(CARDS[card].tag for card in fact.get("cards", ()))
+        for field, value in fact.items():
+            if field in _SEATS and value is not None:
+                values[_SEATS[field]] = names[value]
+            elif field in _CARDS and value is not None:
+                values[field] = CARDS[value].tag
+        yield say(sentence, you=values.get("player"), **values)
 
 
 def verdict(fact: Fact, names: Names) -> str:
+    if fact["reason"] == "last_in" and is_you(winner := names[fact["winners"][0]]):
+        return say(_("%(you)s were the last one in and won the round."), you=winner)
     sentence = {
         "last_in": _("%(player)s was the last one in and won the round."),
         "highest": _("%(player)s won the round with the highest card."),
@@ -42,6 +48,34 @@ def verdict(fact: Fact, names: Names) -> str:
         "shared": _("The round was tied, and each of these players won a token: %(player)s."),
     }[fact["reason"]]
     return say(sentence, player=listed(names[seat] for seat in fact["winners"]))
+
+
+def _sentence(fact: Fact, names: Names) -> str | None:
+    if "seat" in fact and is_you(names[fact["seat"]]) and (sentence := _about_the_reader(fact)):
+        return sentence
+    if fact["type"] in PRIVATE:
+        return _secret(fact)
+    return _deed(fact) or _outcome(fact)
+
+
+def _about_the_reader(fact: Fact) -> str | None:
+    """The sentences that need more than a change of name to be said to the reader."""
+    match fact:
+        case {"type": "dealt"}:
+            return _("%(you)s were dealt %(card)s.")
+        case {"type": "played"} if fact["target"] == fact["seat"]:
+            return _("%(you)s played %(card)s on your own hand.")
+        case {"type": "shielded"}:
+            return _("%(you)s are shielded until your next turn.")
+        case {"type": "swapped"} if fact["card"] == NO_PETTING:
+            return _("%(target)s had to swap the King Cat for your card.")
+        case {"type": "knocked_out"}:
+            return {
+                "guess": _("The guess was right: %(you)s are out."),
+                "duel": _("%(you)s lost the battle with %(cards)s and are out."),
+                "king": _("%(you)s laid down the King Cat and are out."),
+            }[fact["cause"]]
+    return None
 
 
 def _deed(fact: Fact) -> str | None:

@@ -23,5 +23,6 @@ PRESENTER = Presenter(
     read=board.read,
     describe=story.describe,
     move_facts=frozenset({"chose"}),
+    choice_facts=frozenset({"chose_count", "revealed", "withdrew"}),
     private_facts=frozenset({"chose_count"}),
 )

@@ -20,9 +20,9 @@ def draw(scene: Scene) -> dict[str, Any]:
         "snakes_to_go": max(view["limit"] - view["snakes"], 0),
         "bag": {"eels": story.eels(bag["eels"]), "snakes": story.snakes(bag["snakes"])},
         "at_risk": None if scene.seat is None else view["eels"][scene.seat],
-        "own_catch": None if scene.seat is None else _catch(reveal, scene.seat),
         "counts": [action["count"] for action in scene.legal if action["count"]],
         "choice": None if view["chosen"] is None else story.describe({"count": view["chosen"]}, scene.names),
+        "chosen_by_stand_in": scene.stand_in_moved_last(),
         "recap": _recap(scene),
     }
 

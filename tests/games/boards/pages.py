@@ -16,6 +16,10 @@ def client_of(player):
     return client
 
 
+def plain(html):
+    return unescape(strip_tags(html)).replace("\xa0", " ").replace("\ufe0e", "")
+
+
 def words_of(response):
     return " ".join(unescape(strip_tags(response.content.decode())).replace("\ufe0e", "").split())
 

@@ -101,7 +101,6 @@ def test_two_browsers_meet_at_a_table_and_see_each_others_moves_to_the_end(visit
     hers, his = visit(ana, match.get_absolute_url(), **PHONE), visit(bo, match.get_absolute_url(), **DESKTOP)
 
     his.get_by_role("button", name="Take a seat").click()
-    hers.get_by_role("link", name="Move").click()
     for in_sight_after_the_draw_then_the_discard in ("#hand-title", "#story-title"):
         take_turn(hers, "kaeng")
         expect(hers.locator(in_sight_after_the_draw_then_the_discard)).to_be_in_viewport()
@@ -111,6 +110,25 @@ def test_two_browsers_meet_at_a_table_and_see_each_others_moves_to_the_end(visit
     take_turn(his, "kaeng")
     expect(hers.locator("#story")).to_contain_text(f"{bo.username} called “Kaeng!”")
     expect(hers.locator("#result")).to_be_visible()
+
+    hers.get_by_role("button", name="Rematch").click()
+    his.get_by_role("button", name="Accept the rematch").click()
+    expect(hers.locator("#felt")).to_be_visible()
+    assert hers.url == his.url
+
+
+@pytest.mark.parametrize(("game", "seats"), [("pets", 4), ("wriggle", 4), ("kaeng", 4), ("wriggle", 8)])
+def test_the_choice_the_story_and_the_table_share_a_small_phones_first_screen(visit, game, seats):
+    players = people(seats)
+    match = reach(game, players, lambda table: table.turn > 4 and 0 in table.to_move)
+    page = visit(players[0], match.get_absolute_url(), viewport={"width": 360, "height": 640})
+
+    expect(page.locator("#hand")).to_be_in_viewport(ratio=0.99)
+    hand_top = page.locator("#hand").bounding_box()["y"]
+    for part in (page.locator("[data-news]").last, page.locator(".centre"), page.locator(".seat").nth(2)):
+        expect(part).to_be_in_viewport(ratio=0.99)
+        assert part.bounding_box()["y"] + part.bounding_box()["height"] <= hand_top
+    expect(page.locator(".countdown")).to_have_text("in 24 hours")
 
 
 def test_a_rivals_move_keeps_my_focus_and_my_half_made_choice(visit):

@@ -67,7 +67,9 @@ def test_a_bad_form_is_refused_with_its_cause(fields, reason):
 def test_only_a_seated_player_can_move():
     match = start("kaeng", people(2))
 
-    assert "/login/" in post(None, match, type="draw").url
+    signed_out = client_of(None).post(match.get_absolute_url(), {"type": "draw", "turn": 1}, follow=True)
+    assert "/login/" in signed_out.redirect_chain[0][0]
+    assert "Your move was not sent" in words_of(signed_out)
     assert post(person(), match, type="draw").status_code == 403
 
 
@@ -149,8 +151,8 @@ def test_a_stand_in_and_a_resignation_are_told():
     settle()
 
     assert f"Time ran out for {ana.username}, so a stand-in moved instead." in read(bo, match)
-    assert f"{cy.username} resigned, and a stand-in took the seat." in read(bo, match)
-    assert "You have left this match." in read(cy, match)
+    assert f"{cy.username} resigned. A stand-in took the seat." in read(bo, match)
+    assert "You resigned from this match. A stand-in is playing your seat" in read(cy, match)
 
 
 def test_a_missed_deadline_is_told_once_and_warns_only_who_missed_it():
@@ -229,7 +231,7 @@ def test_a_board_that_is_up_to_date_waits_for_the_match_to_change():
     move(ana, match)
 
     assert waiting.status_code == 204
-    assert waiting.wsgi_request.META[long_poll.HOLD].topic == f"m:{match.pk}"
+    assert list(waiting.wsgi_request.META[long_poll.HOLD].topics) == [f"m:{match.pk}"]
     assert "Has chosen" in words_of(client_of(None).get(url))
 
 

@@ -1,12 +1,10 @@
 """The presenters, over many random matches and without a database."""
 
 import re
-from html import unescape
 
 import pytest
 from django.http import QueryDict
 from django.template.loader import render_to_string
-from django.utils.html import strip_tags
 
 from foundation.text.wording import duration, roughly, say
 from games.boards import presenter_of, story
@@ -14,6 +12,7 @@ from games.boards.presenter import Scene
 from games.boards.table import SeatedPlayer, names_of, table_context
 from games.catalogue import OFFERINGS, rules_of
 from games.rules.position import witnessed
+from tests.games.boards.pages import plain
 from tests.games.boards.scenes import random_match
 
 PLAYERS = [SeatedPlayer(name) for name in ("ana", "<b>bo", "สมชาย", "100%s")]
@@ -29,10 +28,6 @@ def matches(game, count):
         yield table, log, moves
 
 
-def plain(html):
-    return unescape(strip_tags(html)).replace("\xa0", " ").replace("\ufe0e", "")
-
-
 @pytest.mark.parametrize("game", OFFERINGS)
 def test_every_kind_of_fact_is_told_in_whole_sentences_with_names_kept_as_text(game):
     presenter, seen, told = presenter_of(game), set(), set()
@@ -41,11 +36,12 @@ def test_every_kind_of_fact_is_told_in_whole_sentences_with_names_kept_as_text(g
         for event in (event for _turn, events in log for event in events):
             seen.add(kind := event.fact["type"])
             assert (kind in presenter.private_facts) == (event.to is not None)
-            for line in story.lines_of(presenter, [{"turn": 1, "round": 1, **event.fact}], names):
+            scene = Scene(names, None, {}, [{"turn": 1, "round": 1, **event.fact}])
+            for line in story.story_of(presenter, scene).news:
                 told.add(kind)
                 assert "<b>bo" not in line.text
                 assert not re.search(r"%\(|None", line.text)
-                assert line.kind == "heading" or plain(line.text)[-1] in ".”"
+                assert line.kind == "heading" or plain(line.text)[-1] in ".!”"
 
     assert len(seen) == len(rules_of(game).fact_types)
     assert seen - told <= UNTOLD.get(game, set())
@@ -90,7 +86,7 @@ def test_a_failed_call_says_who_paid_whom():
     ended["penalty_shares"] = [{"seat": 1, "chips": 120}, {"seat": 2, "chips": 120}]
 
     assert [plain(text) for text in presenter_of("kaeng").tell(ended, NAMES)] == [
-        "ana called, but the lowest hand belonged to สมชาย.",
+        "The call failed: the lowest hand belonged to สมชาย.",
         "สมชาย took 240 chips from the pot.",
         "ana paid 120 chips to <b>bo.",
         "ana paid 120 chips to สมชาย.",
@@ -121,3 +117,7 @@ def test_lengths_of_time_read_naturally():
         "90 seconds",
     ]
     assert [roughly(seconds) for seconds in (300_000.5, 100_000, 61.9)] == ["3 days", "27 hours", "61 seconds"]
+
+
+def test_a_fresh_clock_shows_its_full_time_and_an_older_one_is_not_overstated():
+    assert [roughly(days * 86_400) for days in (6.999, 6.8, 1.999, 0.999)] == ["7 days", "6 days", "2 days", "1 day"]

@@ -9,7 +9,7 @@ def tell(fact, names):
         case {"type": "dealt", "card": card}:
             yield say("You were dealt a %(card)s.", card=card)
         case {"type": "chose", "seat": seat}:
-            yield say("%(player)s has chosen.", player=names[seat])
+            yield say("%(player)s chose.", player=names[seat])
         case {"type": "round_ended", "winner": None}:
             yield say("Everyone folded.")
         case {"type": "round_ended", "winner": seat}:

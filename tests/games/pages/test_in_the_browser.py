@@ -71,3 +71,39 @@ def test_the_main_pages_fit_a_phone_and_axe_finds_nothing_serious(visit, signed_
         ]
         assert serious == [], path
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], path
+
+
+def test_a_bad_value_in_a_folded_section_is_shown(visit):
+    page = visit(person(), "/play/wriggle/")
+    page.get_by_text("Set the options myself").click()
+    page.get_by_label("Eels to win").fill("-1")
+    page.get_by_text("Set the options myself").click()
+
+    page.get_by_role("button", name="Open the table").click()
+
+    expect(page.get_by_label("Eels to win")).to_be_focused()
+
+
+def test_switching_game_keeps_what_is_filled_in(visit):
+    page = visit(person(), "/play/wriggle/")
+    page.get_by_label("Table size").select_option("8")
+    page.get_by_label("1 hour").check()
+    page.get_by_label("Invite by name").fill("bo, น้ำฝน")
+
+    page.get_by_role("link", name="Pai Kaeng").click()
+
+    page.wait_for_url(re.compile("/play/kaeng/"))
+    expect(page.get_by_label("Invite by name")).to_have_value("bo, น้ำฝน")
+    expect(page.get_by_label("1 hour")).to_be_checked()
+    expect(page.get_by_label("Table size")).to_have_value("6")
+
+
+def test_my_turns_catch_up_when_i_come_back_to_the_tab(visit):
+    ann = person()
+    page = visit(ann, "/turns/")
+
+    start("pets", [ann, person()])
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+    expect(page.locator("#my-turns")).to_contain_text("Power Hungry Pets", timeout=60_000)
+    expect(page.locator("#waiting-turns")).to_have_text("1")

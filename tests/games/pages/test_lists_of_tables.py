@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from games.play import clock_changes, forfeits
-from games.setup import friendlies
+from games.setup import friendlies, hosting
 from games.setup.start import Terms
 from tests.accounts.visitors import signed_in
 from tests.harness.play import person, settle, start
@@ -19,19 +19,20 @@ def listed(response, name):
 
 
 @pytest.mark.parametrize("path", ["/", "/turns/"])
-def test_my_turns_come_by_urgency_apart_from_invitations_and_other_tables(path):
+def test_my_turns_come_by_urgency_apart_from_invitations_and_other_tables(path, monkeypatch):
     ann, bo, now = person(), person(), timezone.now()
     slow, fast, paused = (start("pets", [ann, bo], per_turn=seconds) for seconds in (86_400, 600, 60))
     limited = start("pets", [ann, bo], ends_at=now + timedelta(hours=2))
     theirs, invitation = start("pets", [bo, ann]), friendlies.open_table(bo, Terms("kaeng"), [bo, ann], now)
     clock_changes.pause([paused.pk], now)
+    monkeypatch.setattr(timezone, "now", lambda: fast.created_at + timedelta(seconds=1))
 
     response = signed_in(ann).get(path)
 
     assert listed(response, "turns") == [fast, limited, slow, paused]
     assert listed(response, "invitations") == [invitation]
     assert listed(response, "tables") == [theirs]
-    assert "9 minutes left" in response.text
+    assert "10 minutes left" in response.text
 
 
 def test_a_finished_match_moves_to_my_results():
@@ -69,3 +70,12 @@ def test_more_tables_cost_the_home_page_no_more_queries():
 def test_a_visitor_is_shown_every_game(client):
     page = client.get("/").text
     assert all(name in page for name in ("Power Hungry Pets", "Wriggle Roulette", "Pai Kaeng"))
+
+
+def test_practice_is_not_labelled_friendly():
+    ann = person()
+    hosting.practise(ann, "pets", "easy", 2, timezone.now())
+
+    page = signed_in(ann).get("/turns/").text
+
+    assert ("Practice" in page, "Friendly" in page, "Mango (easy)" in page) == (True, False, True)
