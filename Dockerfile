@@ -7,6 +7,7 @@ RUN pip install --no-cache-dir --no-deps /tmp/slowplay \
     && install -d -o slowplay -m 700 /data
 USER slowplay
 ENV SLOWPLAY_HOME=/data PYTHONUNBUFFERED=1
+WORKDIR /data
 VOLUME /data
 EXPOSE 8000
 ENTRYPOINT ["slowplay"]

@@ -1,4 +1,4 @@
-web: slowplay web --port $PORT
+web: slowplay web --host 0.0.0.0 --port $PORT
 referee: slowplay worker --queues referee
 bots: slowplay worker --queues bots
 chores: slowplay worker --queues chores,mail,rebuilds

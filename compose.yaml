@@ -8,9 +8,9 @@ x-slowplay: &slowplay
   environment:
     DATABASE_URL: postgres://slowplay:${POSTGRES_PASSWORD:?set it in .env}@postgres/slowplay
     REDIS_URL: redis://redis/0
-    SLOWPLAY_LOG_FORMAT: json
+    SLOWPLAY_LOG_FORMAT: ${SLOWPLAY_LOG_FORMAT:-json}
     # The host's proxy arrives from the bridge network; the port is published on the host's loopback only.
-    SLOWPLAY_PROXIES: 172.16.0.0/12,192.168.0.0/16
+    SLOWPLAY_PROXIES: ${SLOWPLAY_PROXIES:-172.16.0.0/12,192.168.0.0/16}
   volumes:
     - data:/data
   depends_on:

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
+from django.http.request import split_domain_port
 
 from foundation import redis_connection
 from slowplay import data_folder
@@ -24,6 +25,17 @@ def site_url() -> str:
             f"SLOWPLAY_URL must look like https://play.example.org, with no path; it is {url!r}."
         )
     return url
+
+
+def other_hosts() -> list[str]:
+    """Django compares host names without their ports."""
+    hosts = []
+    for given in os.environ.get("SLOWPLAY_ALLOWED_HOSTS", "").replace(",", " ").split():
+        host = given if given == "*" else split_domain_port(given)[0]
+        if not host:
+            raise ImproperlyConfigured(f"SLOWPLAY_ALLOWED_HOSTS takes names such as play.example.org, not {given!r}.")
+        hosts.append(host)
+    return hosts
 
 
 def redis_url() -> str:

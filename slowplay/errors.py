@@ -14,11 +14,13 @@ from rest_framework import exceptions as drf_errors
 from foundation import failures
 from foundation.http.json_api import json_response
 from foundation.refusals import Refusal
+from slowplay.operations import health, storage
 
 logger = logging.getLogger(__name__)
 
 
 def api_error(error: Exception, context: dict[str, Any] | None = None) -> HttpResponse:
+    storage.WRITES.note_error(error)
     refusal = as_refusal(error)
     if refusal is None:
         logger.error("An API request failed: %s", failures.describe(error))
@@ -35,6 +37,7 @@ def page_error(request: HttpRequest) -> HttpResponse:
     """Rendered without the request, whose user would need the database."""
     error = sys.exception()
     if error and failures.is_database_down(error):
+        storage.WRITES.note_error(error)
         return unavailable(request.path_info)
     return HttpResponse(render_to_string("500.html"), status=500)
 
@@ -42,6 +45,10 @@ def page_error(request: HttpRequest) -> HttpResponse:
 def unavailable(path: str) -> HttpResponse:
     if path.startswith("/api/v1/"):
         return api_error(OperationalError())
+    if path == "/healthz":
+        return health.without_database(health.broker_state())
+    if path == "/metrics":
+        return HttpResponse("The database cannot be reached.\n", status=503, content_type="text/plain")
     return HttpResponse(render_to_string("503.html"), status=503, headers={"Retry-After": "2"})
 
 
@@ -61,7 +68,8 @@ def as_refusal(error: Exception) -> Refusal | None:
         case django_errors.PermissionDenied():
             return Refusal(403, "forbidden", str(error) or "You may not do this.")
         case django_errors.DisallowedHost():
-            return Refusal(400, "unknown_host", "This site does not answer to that host name; see SLOWPLAY_URL.")
+            detail = "This site does not answer to that host name; see SLOWPLAY_URL and SLOWPLAY_ALLOWED_HOSTS."
+            return Refusal(400, "unknown_host", detail)
         case django_errors.RequestDataTooBig():
             return Refusal(413, "too_large", "The request's body is too large.")
         case django_errors.SuspiciousOperation() | django_errors.BadRequest() | MultiPartParserError():

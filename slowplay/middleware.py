@@ -3,13 +3,29 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.template.response import SimpleTemplateResponse
-from django.urls import Resolver404, resolve
+from django.urls import Resolver404, is_valid_path, resolve
 from django.utils import timezone, translation
 
+from foundation.http import rate_limits
 from foundation.refusals import Refusal
 from slowplay.errors import api_error
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
+
+PROBES = ("/healthz", "/metrics")
+
+
+def probe_shortcut(get_response: Handler) -> Handler:
+    """Send probes straight to their view. They come with any `Host`, without TLS, and must never get a page."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if request.path_info not in PROBES:
+            return get_response(request)
+        request.resolver_match = resolve(request.path_info)
+        response: HttpResponseBase = request.resolver_match.func(request)
+        return response
+
+    return middleware
 
 
 def api_shortcut(get_response: Handler) -> Handler:
@@ -60,14 +76,43 @@ class PageRefusals:
         try:
             _refuse_nul(request)
         except Refusal as refusal:
-            return self._page(request, refusal)
+            return _refusal_page(request, refusal)
         return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return self._page(request, error) if isinstance(error, Refusal) else None
+        return _refusal_page(request, error) if isinstance(error, Refusal) else None
 
-    def _page(self, request: HttpRequest, refusal: Refusal) -> HttpResponse:
-        response = render(request, "site/refusal.html", {"refusal": refusal}, status=refusal.status)
-        if refusal.retry_after is not None:
-            response["Retry-After"] = str(refusal.retry_after)
+
+def page_limits(get_response: Handler) -> Handler:
+    """Count pages and open boards. As in the API, a valid move always gets through."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        try:
+            if _is_move(request):
+                response = get_response(request)
+                if response.status_code != 302:  # a move that was stored leads back to the board
+                    rate_limits.spend("pages", request.user, request)
+            else:
+                rate_limits.spend("pages", request.user, request)
+                response = get_response(request)
+        except Refusal as refusal:
+            return _refusal_page(request, refusal)
+        if response.status_code == 204:  # a board that waits for news
+            rate_limits.limit_open_boards(request)
         return response
+
+    return middleware
+
+
+def _is_move(request: HttpRequest) -> bool:
+    if request.method != "POST" or not request.user.is_authenticated:
+        return False
+    route = is_valid_path(request.path_info)
+    return bool(route and route.url_name == "match" and "intent" not in request.POST)
+
+
+def _refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    response = render(request, "site/refusal.html", {"refusal": refusal}, status=refusal.status)
+    if refusal.retry_after is not None:
+        response["Retry-After"] = str(refusal.retry_after)
+    return response

@@ -19,17 +19,17 @@ WEB_THREADS = environment.whole_number("SLOWPLAY_WEB_THREADS", 6)
 PROXIES = os.environ.get("SLOWPLAY_PROXIES") or "127.0.0.1,::1"  # whose X-Forwarded-For and -Proto are believed
 METRICS_TOKEN = os.environ.get("SLOWPLAY_METRICS_TOKEN", "")
 
-DEBUG = False
+DEBUG = os.environ.get("SLOWPLAY_DEBUG") == "1"  # set by `slowplay serve --debug`
 ALLOWED_HOSTS = [
     urlsplit(SITE_URL).netloc.removesuffix(f":{urlsplit(SITE_URL).port}"),
     "localhost",
     "127.0.0.1",
     "[::1]",
+    *environment.other_hosts(),
 ]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 SECURE_SSL_REDIRECT = SITE_URL.startswith("https:")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SECURE_SSL_REDIRECT
-SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]
 SECURE_SSL_HOST = urlsplit(SITE_URL).netloc
 SECURE_HSTS_SECONDS = 365 * 86_400  # sent only over TLS
 # HSTS for subdomains, and preloading, would bind a club's other sites: that is for its proxy to decide.
@@ -60,6 +60,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "slowplay.operations.metrics.measure_requests",
+    "slowplay.middleware.probe_shortcut",
     "django.middleware.security.SecurityMiddleware",
     "slowplay.middleware.api_shortcut",
     "django.middleware.gzip.GZipMiddleware",
@@ -76,8 +77,11 @@ MIDDLEWARE = [
     "accounts.pages.repeated_forms.skip_repeated_forms",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "slowplay.middleware.page_limits",
     "slowplay.middleware.PageRefusals",
 ]
+if DEBUG:
+    MIDDLEWARE.insert(0, "slowplay.server.debugging.this_machine_only")
 
 TEMPLATES = [
     {
@@ -107,8 +111,12 @@ LANGUAGES = [("en", "English"), ("th", "ไทย"), ("vi", "Tiếng Việt")]
 LOCALE_PATHS = [ASSETS / "locale"]
 FORMAT_MODULE_PATH = "slowplay.date_formats"
 
-# Holds the counts behind rate limits, which the default size would soon forget.
-CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 50_000}}}
+CACHES = {
+    "default": {
+        "BACKEND": "foundation.http.shared_counts.CacheSharingSignInLimits",
+        "OPTIONS": {"MAX_ENTRIES": 50_000},  # the default size would soon forget the attempts to sign in
+    }
+}
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
@@ -183,6 +191,8 @@ LIMITS = {
         "bad_tokens": 60,
         "reads": 3000,
         "writes": 1200,
+        "pages": 1200,
+        "open_boards": 200,
         "open_waits": 20,
         "open_tables": 500,
         "bots": 10,

@@ -1,4 +1,4 @@
-"""Rate limits, counted in this process's memory: they cost no query and need no broker.
+"""Rate limits. They are counted in Redis while it answers, and otherwise in this process's memory.
 
 A limit of N a minute is a bucket that holds N and refills evenly. `settings.LIMITS` has the numbers; 0 is no limit.
 """
@@ -15,7 +15,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from foundation.http import long_poll
+from foundation.http import long_poll, shared_counts
 from foundation.refusals import Refusal
 
 MINUTE = 60
@@ -27,6 +27,7 @@ RATES = {
     "advice": gettext_lazy("You may ask the expert for %(most)d opinions a minute."),
     "bad_tokens": gettext_lazy("An address may send %(most)d unknown tokens a minute."),
     "reads": gettext_lazy("You may make %(most)d reading requests a minute."),
+    "pages": gettext_lazy("You may load %(most)d pages a minute. Try again in a moment."),
     "writes": gettext_lazy("You may make %(most)d writing requests a minute, besides moves."),
 }
 
@@ -64,6 +65,7 @@ class Buckets:
 
 
 BUCKETS = Buckets()
+SHARED_BUCKETS = shared_counts.SharedBuckets()
 
 
 def allowance(limit: str, user: Any) -> int:
@@ -73,15 +75,37 @@ def allowance(limit: str, user: Any) -> int:
 
 def spend(limit: str, user: Any, request: HttpRequest | None = None) -> None:
     """Count one against the account or, for a visitor, against the request's address."""
-    if not (most := allowance(limit, user)) or (request and long_poll.is_asked_again(request)):
+    most = allowance(limit, user)
+    if not most or (request and long_poll.is_asked_again(request)):
         return
-    who = getattr(user, "pk", None) or (request and address_of(request))
-    if wait := BUCKETS.take((limit, who), most, time.monotonic()):
+    key = _key(limit, user, request)
+    try:
+        wait = SHARED_BUCKETS.take(key, most)
+    except shared_counts.Unavailable:
+        wait = BUCKETS.take(key, most, time.monotonic())
+    if wait:
         raise too_many(limit, RATES[limit] % {"most": most}, wait)
 
 
 def forgive(limit: str, user: Any) -> None:
-    BUCKETS.refill((limit, user.pk))
+    BUCKETS.refill(_key(limit, user))
+    SHARED_BUCKETS.refill(_key(limit, user))
+
+
+def _key(limit: str, user: Any, request: HttpRequest | None = None) -> str:
+    who = getattr(user, "pk", None)
+    if who is None and request:
+        who = address_of(request)
+    return f"{limit}:{who}"
+
+
+def limit_open_boards(request: HttpRequest) -> None:
+    """If a page's view has held its reply, count it among those that its reader keeps waiting."""
+    hold = request.META.get(long_poll.HOLD)
+    if hold and (most := allowance("open_boards", request.user)):
+        detail = _("You may have %(most)d boards open at a time.") % {"most": most}
+        crowd = long_poll.Crowd(_key("open_boards", request.user, request), most, too_many("open_boards", detail, 5))
+        request.META[long_poll.HOLD] = hold._replace(crowd=crowd)
 
 
 def hold_within_limit(request: HttpRequest, user: Any, topic: str, seconds: float) -> None:

@@ -22,6 +22,8 @@ LIMIT_NAMES = {
     "new_tables": _("New tables a minute"),
     "reads": _("Other reads a minute"),
     "writes": _("Other writes a minute"),
+    "pages": _("Pages of the website a minute"),
+    "open_boards": _("Boards open in browsers at one time"),
     "bad_tokens": _("Unknown tokens a minute, for an address"),
     "advice": _("The expert’s opinions in replays, a minute"),
     "bots": _("Bots that a person keeps"),

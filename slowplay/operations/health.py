@@ -1,16 +1,12 @@
-from typing import Any
-
-import redis
 from django.conf import settings
-from django.db import InterfaceError, OperationalError
+from django.db import Error
 from django.http import HttpRequest, JsonResponse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
-from redis.backoff import NoBackoff
-from redis.retry import Retry
 
-from slowplay.operations import backlog
+from foundation import redis_connection
+from slowplay.operations import backlog, storage
 
 BEHIND_AFTER = 60  # seconds
 
@@ -18,25 +14,39 @@ BEHIND_AFTER = 60  # seconds
 @never_cache
 @require_safe
 def healthz(request: HttpRequest) -> JsonResponse:
-    """503 only without the database: with no broker, moves are still taken, so a proxy should keep sending them."""
-    report: dict[str, Any] = {"status": "down", "database": "down", "broker": broker_state()}
+    """503 only without the database. In any other trouble, a proxy should keep sending requests."""
+    broker = broker_state()
     try:
-        ages, set_aside = backlog.ages(timezone.now()), sum(backlog.set_aside().values())
-    except (OperationalError, InterfaceError):
-        return JsonResponse(report, status=503)
+        ages = backlog.ages(timezone.now())
+        set_aside = sum(backlog.set_aside().values())
+    except Error:
+        return without_database(broker)
     oldest = max(ages.values())
-    troubled = report["broker"] == "down" or oldest > BEHIND_AFTER or set_aside
-    report |= {"status": "degraded" if troubled else "ok", "database": "up"}
-    return JsonResponse(report | {"oldest_due_seconds": oldest, "due_seconds": ages, "set_aside": set_aside})
+    writes = storage.WRITES.state()
+    is_troubled = broker == "down" or writes != "ok" or oldest > BEHIND_AFTER or set_aside
+    report = {
+        "status": "degraded" if is_troubled else "ok",
+        "database": "up",
+        "writes": writes,
+        "broker": broker,
+        "oldest_due_seconds": oldest,
+        "due_seconds": ages,
+        "set_aside": set_aside,
+    }
+    return JsonResponse(report)
+
+
+def without_database(broker: str) -> JsonResponse:
+    report = {"status": "down", "database": "down", "writes": "failing", "broker": broker}
+    return JsonResponse(report, status=503, headers={"Retry-After": "2"})
 
 
 def broker_state() -> str:
     if not settings.REDIS_URL:
         return "embedded"
-    quick: dict[str, Any] = {"socket_timeout": 0.3, "socket_connect_timeout": 0.3, "retry": Retry(NoBackoff(), 0)}
     try:
-        with redis.Redis.from_url(settings.REDIS_URL, **quick) as broker:
+        with redis_connection.client(settings.REDIS_URL, timeout=0.3) as broker:
             broker.ping()
-    except redis.RedisError:
+    except Exception:  # whatever stops us stops the workers too, such as a missing certificate file
         return "down"
     return "up"

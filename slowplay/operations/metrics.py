@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http.request import split_domain_port, validate_host
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
@@ -18,7 +19,7 @@ from games.models import LiveMatch
 from notifications.mail import stuck
 from notifications.models import Letter
 from slowplay.middleware import Handler
-from slowplay.operations import backlog
+from slowplay.operations import backlog, storage
 from slowplay.operations.health import broker_state
 from slowplay.operations.logs import route_of
 from tournaments.models import Status, Tournament
@@ -35,6 +36,8 @@ class _Site(Collector):
         unsent = stuck.notices().count() + Letter.objects.count()
         yield GaugeMetricFamily("slowplay_mail_unsent", "Mail that waits for the mail server.", unsent)
         yield GaugeMetricFamily("slowplay_broker_up", "1 if the broker answers.", broker_state() != "down")
+        is_writable = storage.WRITES.state() == "ok"
+        yield GaugeMetricFamily("slowplay_database_writable", "1 if writes work and the disk has room.", is_writable)
 
 
 def _by_kind(name: str, meaning: str, values: dict[str, float] | dict[str, int]) -> GaugeMetricFamily:
@@ -80,4 +83,12 @@ def metrics(request: HttpRequest) -> HttpResponse:
 def _may_scrape(request: HttpRequest) -> bool:
     if settings.METRICS_TOKEN:
         return constant_time_compare(request.headers.get("Authorization", ""), f"Bearer {settings.METRICS_TOKEN}")
-    return request.META["REMOTE_ADDR"] in ("127.0.0.1", "::1") and "X-Forwarded-For" not in request.headers
+    is_direct = request.META["REMOTE_ADDR"] in ("127.0.0.1", "::1") and "X-Forwarded-For" not in request.headers
+    return is_direct and not _names_another_site(request)
+
+
+def _names_another_site(request: HttpRequest) -> bool:
+    """A page in a browser on this machine can point its own domain here. An address or a bare name cannot be that."""
+    host, _port = split_domain_port(request.headers.get("Host", ""))
+    is_domain = "." in host and not host.replace(".", "").isdigit()
+    return is_domain and not validate_host(host, settings.ALLOWED_HOSTS)

@@ -19,6 +19,7 @@ from foundation import failures
 from foundation.db import sql
 from foundation.http import long_poll
 from games.clocks import outages
+from slowplay.operations import storage
 from slowplay.server.gateway import Gateway
 from slowplay.server.waiting import WaitingRoom
 
@@ -70,12 +71,15 @@ class WebServer(uvicorn.Server):
         await super().shutdown(sockets)
 
     def _pulse(self) -> None:
+        storage.WRITES.note_success()  # starts the count, in case no write ever works
         while not self._stopping.is_set():
             try:
                 self._each_second()
                 sql.drop_dead_connection()
                 outages.note_site_is_up(timezone.now())
+                storage.WRITES.note_success()
             except Exception as error:  # were this thread to end, every clock would stop for good
+                storage.WRITES.note_error(error)
                 if not failures.is_database_down(error):
                     logger.error("The pulse failed: %s", failures.describe(error))
                 connection.close()

@@ -27,6 +27,7 @@ PATIENCE = 400  # seconds, for a very busy machine; nothing is timed
 class Process:
     def __init__(self, line, site, log):
         self.port = free_port() if "$PORT" in line else None
+        line = line.replace("0.0.0.0", "127.0.0.1")  # a test lets no other machine in
         _slowplay, *self.arguments = shlex.split(line.replace("$PORT", str(self.port)))
         self.role, self.log, self._site = self.arguments[0], log, site
         self.child = None
