@@ -15,8 +15,3 @@ def describe(error: BaseException) -> str:
 def is_database_down(error: BaseException) -> bool:
     """Also true of a deadlock or a lock that timed out: the same work will succeed later."""
     return isinstance(error, OperationalError | InterfaceError)
-
-
-def retry_delay(failures: int) -> float:
-    """Seconds until the next try. A flagged row is still tried now and then, so that an upgrade mends it."""
-    return 600 if failures >= FLAGGED_AFTER else 2 ** (failures - 1)

@@ -44,4 +44,4 @@ def refused_moves(user: User) -> list[Any]:
 
 def _moves(packed: Any, seat: int) -> list[dict[str, Any]]:
     own = (step for step in history.unpack(packed) if step.seat == seat and step.action)
-    return [{"turn": step.turn, "action": step.action, "stand_in": step.note or None} for step in own]
+    return [{"turn": step.turn, "action": step.action, "stand_in": step.stand_in_reason} for step in own]

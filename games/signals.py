@@ -26,6 +26,7 @@ turns_opened = Signal()
 invited = Signal()
 
 # lost: timedelta, now: datetime. The site was down; clocks and limits of matches have been given the time back.
+# `lost` is negative if the system clock was set back, and they were moved back with it.
 outage_ended = Signal()
 
 # match_ids: list[str]. A receiver returns {match id: the name of its event}. Unlike the rest, it is sent by pages.

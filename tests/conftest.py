@@ -14,6 +14,7 @@ from django.utils import timezone, translation
 from foundation.http import rate_limits
 from tests.harness import databases, servers
 from tests.harness.site import Site
+from tests.harness.slow_work import watch
 
 LONG_FOLDERS = ("access", "compatibility", "faults", "end_to_end", "stateful")
 REAL_PARTS = {"live_site", "browser", "redis_server", "postgres_url"}
@@ -74,6 +75,20 @@ def _fresh_process():
     timezone.deactivate()
     cache.clear()
     rate_limits.BUCKETS.refill_all()
+
+
+@pytest.fixture(scope="session")
+def _slow_work_watch():
+    with pytest.MonkeyPatch.context() as patch:
+        yield watch(patch)
+
+
+@pytest.fixture(autouse=True)
+def slow_work(_slow_work_watch):
+    """Fails any test in which slow work ran inside a transaction."""
+    _slow_work_watch.clear()
+    yield _slow_work_watch
+    _slow_work_watch.check()
 
 
 @pytest.fixture

@@ -59,7 +59,7 @@ def _state(request: Request, match_id: str) -> MatchState:
 class MatchesView(APIView):
     @endpoint("Matches, newest first", operation_id="matches_list")
     def get(self, request: Request, query: MatchesQuery) -> Page[MatchState]:
-        matches = Match.objects.all()
+        matches = Match.objects.listed_for(request.user.pk)
         if query.player:
             matches = matches.filter(seats__player__folded_name=names.fold(query.player))
         if query.status:
@@ -72,7 +72,7 @@ class MatchesView(APIView):
     @endpoint("Start a match, or invite players to one", statuses=(201, 200), idempotency_key=True)
     def post(self, request: Request, body: NewMatch) -> Reply[MatchState]:
         key = request.headers.get("Idempotency-Key", "")
-        terms = Terms(body.game, body.options, body.clock.per_turn, body.rated)
+        terms = Terms(body.game, body.options, body.clock.per_turn, body.rated, listed=body.listed)
         match, is_new = hosting.open_for(caller(request), terms, body.seats, key, timezone.now())
         return Reply(_state(request, match.pk), 201 if is_new else 200)
 

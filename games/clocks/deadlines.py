@@ -22,9 +22,15 @@ def moment(seconds: float) -> datetime:
     return datetime.fromtimestamp(seconds, UTC)
 
 
+def stops_for_rest(per_turn: int, allows_rest: bool) -> bool:
+    return allows_rest and per_turn >= SHORTEST_TURN_WITH_REST
+
+
 def deadline(started: float, per_turn: int, bank: float | None, rest: Rest | None) -> float:
     """Rest stops the turn clock but not the bank, which is what keeps a round within its limit."""
-    turn_ends = rest.deadline(moment(started), timedelta(seconds=per_turn)).timestamp() if rest else started + per_turn
+    turn_ends = started + per_turn
+    if rest:
+        turn_ends = rest.deadline(moment(started), timedelta(seconds=per_turn)).timestamp()
     return turn_ends if bank is None else min(turn_ends, started + bank)
 
 

@@ -2,6 +2,9 @@
 
 The web process and the clock sweep each leave a pulse every second. A gap in either is an outage, and when it ends
 every clock and limit is moved on by its length before any is judged. Until then the clocks stand still.
+
+A system clock that jumps forward looks like an outage. One that is set back moves every clock and limit back with it.
+Either way each keeps the time that it had left.
 """
 
 import math
@@ -9,11 +12,12 @@ import time
 from datetime import datetime, timedelta
 
 from django.db import transaction
+from django.db.models import F
 
 from foundation.db import sql
 from foundation.db.locks import take_lock
 from games import signals
-from games.models import Pulse
+from games.models import LiveSeat, Pulse
 
 WEB, CLOCKS = "web", "clocks"
 LONGEST_GAP = 4.0  # seconds: shorter than the shortest clock
@@ -21,7 +25,8 @@ SOON = 3600.0  # a timer further off than this does not miss a few seconds
 
 _LOCK_MATCHES = "SELECT match_id FROM games_livematch WHERE coalesce(wake_at, 0) < %s ORDER BY match_id FOR UPDATE"
 _LOCK_SEATS = """
-    SELECT id FROM games_liveseat WHERE match_id = ANY(%s) AND clock_started IS NOT NULL ORDER BY id FOR UPDATE
+    SELECT id FROM games_liveseat WHERE match_id = ANY(%s) AND coalesce(clock_started, left_at) IS NOT NULL
+    ORDER BY id FOR UPDATE
 """
 _SHIFT_MATCHES = """
     UPDATE games_livematch
@@ -48,12 +53,29 @@ def is_site_up() -> bool:
 
 
 def clock_time(now: datetime) -> float:
-    """What clocks are started at and charged up to: `now`, unless an outage has yet to be given back.
+    """What clocks are started at and charged up to: `now`, unless timers have yet to be moved for a gap or a jump.
 
     Ask while holding the match, so that the time cannot be given back in between.
     """
-    pulses = sql.fetch("SELECT at FROM games_pulse WHERE part = %s", [CLOCKS])
-    return min([now.timestamp(), *(at + LONGEST_GAP for (at,) in pulses)])
+    if (swept_at := _swept_at()) is None:
+        return now.timestamp()
+    return min(now.timestamp() + _set_back_since(swept_at, now), swept_at + LONGEST_GAP)
+
+
+def set_back_by(now: datetime) -> float:
+    """By how many seconds the system clock has gone back since the last sweep. Usually 0."""
+    swept_at = _swept_at()
+    return 0 if swept_at is None else _set_back_since(swept_at, now)
+
+
+def _swept_at() -> float | None:
+    rows = sql.fetch("SELECT at FROM games_pulse WHERE part = %s", [CLOCKS])
+    return next((at for (at,) in rows), None)
+
+
+def _set_back_since(swept_at: float, now: datetime) -> float:
+    """Asks the system clock too, since `now` may only have grown old while its caller worked or waited."""
+    return max(0, swept_at - max(now.timestamp(), time.time()))
 
 
 @transaction.atomic
@@ -63,12 +85,24 @@ def run_clocks_until(now: datetime) -> float:
     pulses: dict[str, float] = dict(sql.fetch("SELECT part, at FROM games_pulse"))
     seconds = now.timestamp()
     before = pulses.get(CLOCKS, seconds)
+    if (set_back := _set_back_since(before, now)) > LONGEST_GAP:
+        _move_back(set_back, now)
+        before -= set_back
     # Not beyond the last sign that moves could still be sent.
     reached = min(seconds, pulses.get(WEB, seconds))
     spent = _give_back(reached - before, now) if reached - before > LONGEST_GAP else 0
     # What giving back took is no new outage, or a big site would never finish giving back.
     sql.fetch(_NOTE, [CLOCKS, max(before, reached + spent)])
     return max(before, reached)
+
+
+def _move_back(seconds: float, now: datetime) -> None:
+    _shift(math.inf, -seconds)
+    # Leavers are ranked by when they left, so those who leave from now on must still come later.
+    LiveSeat.objects.filter(left_at__isnull=False).update(left_at=F("left_at") - seconds)
+    # A pulse in the future would vouch for a web process that has died.
+    Pulse.objects.filter(part=WEB, at__gt=now.timestamp()).update(at=now.timestamp())
+    signals.outage_ended.send(Pulse, lost=timedelta(seconds=-seconds), now=now)
 
 
 def _give_back(lost: float, now: datetime) -> float:

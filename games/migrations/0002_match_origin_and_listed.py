@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.db import migrations, models
 from django.db.models import Count, Q
 
 
-def set_origins(apps, schema_editor):
+def set_origins(apps: Any, schema_editor: Any) -> None:
     Match = apps.get_model("games", "Match")
     Match.objects.filter(friendly=False).update(origin="tournament")
     unrated = Match.objects.filter(friendly=True, rated=False)

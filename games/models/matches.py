@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from foundation.ids import LENGTH, new_id
+from games.models.deals import Deal
 
 
 class Status(models.TextChoices):
@@ -38,6 +39,9 @@ class Forfeit(models.TextChoices):
     REMOVED = "removed", _("left the tournament or the site")
 
 
+_SEALED = models.Q(deal__published=False)
+
+
 class MatchQuerySet(models.QuerySet["Match"]):
     def listed_for(self, viewer_id: int | None) -> Self:
         """Every list of other people's matches starts here: the id of an unlisted table is enough to take a seat."""
@@ -47,13 +51,29 @@ class MatchQuerySet(models.QuerySet["Match"]):
             shown |= models.Q(created_by_id=viewer_id) | models.Q(models.Exists(own_seat))
         return self.filter(shown)
 
+    def sealed(self) -> Self:
+        """On a shared deal that is not yet published. Only their own seats may see their views and events."""
+        return self.filter(_SEALED)
+
+    def published(self) -> Self:
+        """The one rule for when anyone, players included, may have a match's seed, record, replay and advice."""
+        return self.filter(archive__isnull=False).exclude(_SEALED)
+
 
 class Match(models.Model):
+    """A result sheet: a game, its seats and their places. A hosted one also has a LiveMatch, and later an Archive."""
+
     id = models.CharField(primary_key=True, max_length=LENGTH, default=new_id, editable=False)
     game = models.CharField(_("game"), max_length=20)
     rules = models.PositiveSmallIntegerField(_("rules version"))
     options = models.JSONField(_("options"), default=dict)
-    commitment = models.CharField(_("commitment"), max_length=64)
+    hosted = models.BooleanField(
+        _("hosted"), default=True, help_text=_("The site deals it. Otherwise it is played with real cards.")
+    )
+    commitment = models.CharField(_("commitment"), max_length=64)  # empty unless it is hosted
+    deal = models.ForeignKey(
+        Deal, models.PROTECT, null=True, blank=True, related_name="matches", editable=False, db_index=False
+    )
     status = models.CharField(_("status"), max_length=10, choices=Status)
     ending = models.CharField(_("how it ended"), max_length=10, choices=Ending, blank=True)
     rated = models.BooleanField(_("rated"), default=False)
@@ -81,7 +101,10 @@ class Match(models.Model):
     class Meta:
         verbose_name = _("match")
         verbose_name_plural = _("matches")
-        indexes = [models.Index(fields=["rematch_of"], condition=models.Q(rematch_of__isnull=False), name="rematches")]
+        indexes = [
+            models.Index(fields=["deal"], condition=models.Q(deal__isnull=False), name="matches_of_deal"),
+            models.Index(fields=["rematch_of"], condition=models.Q(rematch_of__isnull=False), name="rematches"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.game} {self.pk}"
@@ -127,7 +150,7 @@ class Seat(models.Model):
 
 
 class Archive(models.Model):
-    """All that is kept of a match that is over. Its seed is public."""
+    """The play of a hosted match that is over. Read it through `games.queries.archives.archive_of`."""
 
     match = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="archive")
     seed = models.CharField(max_length=64)

@@ -116,9 +116,11 @@ def _page(request: HttpRequest, state: MatchState, code: int = 200, **extra: Any
     if state.status == "waiting" or state.ending == Ending.CALLED_OFF:
         context |= match_context.lobby(state, request.user.pk)
         return render(request, "games/lobby.html", context | extra, status=code)
-    context |= match_context.board(state, whole_story=bool(_story_query(request)))
     if state.ending:
         context |= match_context.result(state, request.user.pk)
+    if not state.view:  # played with real cards, or on a deal that is sealed to this reader
+        return render(request, "games/result_sheet.html", context | extra, status=code)
+    context |= match_context.board(state, whole_story=bool(_story_query(request)))
     return render(request, "games/match.html", context | extra, status=code)
 
 

@@ -64,16 +64,16 @@ def _viewpoint(request: HttpRequest, state: MatchState) -> Seat | None:
 def _players(state: MatchState, shown: list[Frame], viewpoint: Seat | None, *, ended: bool) -> list[SeatedPlayer]:
     gone = {fact["seat"] for fact in replays.seen_from(shown, None) if fact["type"] == "forfeit"}
     me = state.seat if viewpoint == state.seat else None  # from another seat, "you" would be ambiguous
-    players = players_of(state, me, () if ended else shown[-1].table.to_move)
+    players = players_of(state, me, () if ended else shown[-1].position.to_move)
     return [replace(player, forfeited=number in gone) for number, player in enumerate(players)]
 
 
 def _scene(shown: list[Frame], seat: Seat | None, names: Names) -> Scene:
-    table, since = shown[-1].table, len(shown) - 1
+    position, since = shown[-1].position, len(shown) - 1
     if seat is not None:
-        return Scene(names, seat, table.view(seat), replays.seen_from(shown, seat), since=since)
-    views = [table.view(number) for number in range(len(names))]
-    return Scene(names, None, table.view(None), replays.seen_by_anyone(shown), since=since, open_views=views)
+        return Scene(names, seat, position.view(seat), replays.seen_from(shown, seat), since=since)
+    views = [position.view(number) for number in range(len(names))]
+    return Scene(names, None, position.view(None), replays.seen_by_anyone(shown), since=since, open_views=views)
 
 
 def _hand_title(scene: Scene) -> str:
@@ -97,7 +97,7 @@ def _decisions(request: HttpRequest, match: Match, frames: list[Frame], scene: S
                 {
                     "name": scene.names[move.seat],
                     "played": presenter.describe(move.action, scene.names),
-                    "by_stand_in": bool(move.note),
+                    "by_stand_in": not move.is_own_move,
                     "advice": advice and presenter.describe(advice, scene.names),
                     "agrees": advice == move.action,
                 }

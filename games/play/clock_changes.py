@@ -1,4 +1,4 @@
-"""Changes to running clocks: pauses, extensions and vacations. Matches that are over are passed by."""
+"""Changes to running clocks: pauses, extensions and vacations. Matches that are over are skipped."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -11,6 +11,7 @@ from django.db.models.functions import Coalesce, Least
 from accounts.models import User
 from foundation.http import long_poll
 from games import topics
+from games.clocks import outages
 from games.models import LiveMatch, LiveSeat, Seat, Status
 from games.referee import store
 from games.referee.match_in_play import MatchInPlay
@@ -18,35 +19,37 @@ from games.referee.match_in_play import MatchInPlay
 
 def pause(match_ids: Iterable[str], now: datetime) -> None:
     """Stop turn clocks, banks and the match's limit. Players may still move."""
-    with _retimed(match_ids) as sittings:
-        for sitting in sittings:
-            sitting.play.paused_at = sitting.play.paused_at or now.timestamp()
+    with _retimed(match_ids) as matches:
+        clock_time = outages.clock_time(now)
+        for match in matches:
+            match.row.paused_at = match.row.paused_at or clock_time
 
 
 def resume(match_ids: Iterable[str], now: datetime) -> None:
-    with _retimed(match_ids) as sittings:
-        for sitting in sittings:
-            if sitting.play.paused_at is None:
+    with _retimed(match_ids) as matches:
+        clock_time = outages.clock_time(now)
+        for match in matches:
+            if match.row.paused_at is None:
                 continue
-            length = max(0, now.timestamp() - sitting.play.paused_at)
-            _delay_clocks(sitting, length)
-            if sitting.play.ends_at is not None:
-                sitting.play.ends_at += length
-            sitting.play.paused_at = None
+            length = max(0, clock_time - match.row.paused_at)
+            _delay_clocks(match, length)
+            if match.row.ends_at is not None:
+                match.row.ends_at += length
+            match.row.paused_at = None
 
 
 def extend(match_ids: Iterable[str], by: timedelta) -> None:
     """Move the limit and share the time out among the banks; with no limit, lengthen the running turns."""
     seconds = by.total_seconds()
-    with _retimed(match_ids) as sittings:
-        for sitting in sittings:
-            if sitting.play.ends_at is None:
-                _delay_clocks(sitting, seconds)
+    with _retimed(match_ids) as matches:
+        for match in matches:
+            if match.row.ends_at is None:
+                _delay_clocks(match, seconds)
                 continue
-            sitting.play.ends_at += seconds
-            for chair in sitting.chairs:
-                if chair.bank is not None:
-                    chair.bank = max(0, chair.bank + seconds / len(sitting.chairs))
+            match.row.ends_at += seconds
+            for seat in match.seats:
+                if seat.bank is not None:
+                    seat.bank = max(0, seat.bank + seconds / len(match.seats))
 
 
 def start_clocks_later(match_ids: list[str], by: timedelta) -> None:
@@ -69,16 +72,16 @@ def apply_rest(player: User) -> None:
 @contextmanager
 def _retimed(match_ids: Iterable[str]) -> Iterator[list[MatchInPlay]]:
     with transaction.atomic():
-        docket = store.Docket(store.claim_named(match_ids))
-        yield docket.sittings
-        for sitting in docket.sittings:
-            sitting.reset_deadlines()
-            sitting.play.version += 1
-        docket.save(docket.sittings)
-        long_poll.wake(topics.of_match(sitting.play.match_id) for sitting in docket.sittings)
+        locked = store.LockedMatches(store.claim_named(match_ids))
+        yield locked.matches
+        for match in locked.matches:
+            match.reset_deadlines()
+            match.row.version += 1
+        locked.save(locked.matches)
+        long_poll.wake(topics.of_match(match.id) for match in locked.matches)
 
 
-def _delay_clocks(sitting: MatchInPlay, seconds: float) -> None:
-    for chair in sitting.chairs:
-        if chair.clock_started is not None:
-            chair.clock_started += seconds
+def _delay_clocks(match: MatchInPlay, seconds: float) -> None:
+    for seat in match.seats:
+        if seat.clock_started is not None:
+            seat.clock_started += seconds

@@ -24,6 +24,8 @@ def resign(match_id: str, player: User, now: datetime) -> None:
         friendlies.decline(match_id, player, now)
     elif match.is_over and not seat.forfeit:
         raise Refusal(409, "match_over", _("This match is over."))
+    elif not match.hosted:
+        raise Refusal(409, "not_hosted", _("This match is played with real cards. Report its result instead."))
     _leave([seat.pk], Forfeit.RESIGNED, now)
 
 
@@ -34,7 +36,10 @@ def remove_players(players: Iterable[User], now: datetime, match_ids: Iterable[s
         seats = seats.filter(match_id__in=list(match_ids))
     for seat in seats.filter(match__status=Status.WAITING).select_related("player"):
         assert seat.player is not None
-        friendlies.decline(seat.match_id, seat.player, now)
+        if seat.was_open:
+            friendlies.leave(seat.match_id, seat.player)
+        else:
+            friendlies.decline(seat.match_id, seat.player, now)
     _leave(seats.filter(match__status=Status.PLAYING).values_list("pk", flat=True), Forfeit.REMOVED, now)
 
 

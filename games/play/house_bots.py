@@ -1,15 +1,20 @@
-"""House bots at work. They read the inbox and submit as an outside bot does, holding no lock while they think."""
+"""House bots at work. They see what an outside bot would, and submit as one does, holding no lock while they think.
+
+Their time is shared equally among those who asked for it, and tables where a person waits come first.
+"""
 
 import logging
 import time
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import datetime
 from random import Random
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from accounts.models import Kind
 from foundation import failures
+from foundation.db import sql
 from games.bots.sight import Sight
 from games.catalogue import offering_of
 from games.play import moves
@@ -19,48 +24,108 @@ from games.rules.contract import Action
 
 logger = logging.getLogger(__name__)
 
-BATCH = 50
-SUBMIT_EVERY = 0.02  # seconds of thought, so that a quick move does not wait for slow ones
+BATCH = 50  # seats for each asker in one run
+RUN_SECONDS = 0.05  # of thought, for all askers together; a turn that opens meanwhile waits for the next run
+ASKERS_WITHOUT_PEOPLE = 4  # in one run, or just one while a person waits
+
+# The asker is the table's host, or the host's owner. A tournament's round has no host, and its matches share a time.
+_AWAITED = f"""
+    WITH awaited AS (
+        SELECT seat.match_id, seat.player_id, bot.house_level, deal.bot_seed, seat.clock_started,
+            coalesce(CAST(coalesce(host.owner_id, host.id) AS text), CAST(terms.created_at AS text)) AS asker,
+            (
+                SELECT count(*) FROM games_liveseat other
+                WHERE other.match_id = seat.match_id AND other.kind = 'person' AND other.left_at IS NULL
+            ) > 0 AS person_waits
+        FROM games_liveseat seat
+        JOIN games_match terms ON terms.id = seat.match_id
+        JOIN accounts_user bot ON bot.id = seat.player_id
+        LEFT JOIN accounts_user host ON host.id = terms.created_by_id
+        LEFT JOIN games_deal deal ON deal.id = terms.deal_id
+        WHERE seat.kind = 'house' AND seat.turn IS NOT NULL AND seat.action IS NULL AND seat.left_at IS NULL
+    ), queued AS (
+        SELECT *, row_number() OVER (PARTITION BY asker, person_waits ORDER BY clock_started) AS place FROM awaited
+    )
+    SELECT match_id, player_id, house_level, bot_seed, asker, person_waits FROM queued WHERE place <= {2 * BATCH}
+"""
 
 _random = Random()  # not seeded from the match: a rival could then foresee a mixed strategy
 
 
+class HouseSeat(NamedTuple):
+    match_id: str
+    player_id: int
+    level: str
+    bot_seed: str | None  # of a shared deal
+    asker: str
+    person_waits: bool
+
+
 def play_due(now: datetime) -> bool:
-    """Move for the house seats that have waited longest. Says whether more may be waiting."""
-    waiting = match_state.awaited_seats().filter(kind=Kind.HOUSE).order_by("clock_started")
-    seats = list(waiting.values_list("player_id", "player__house_level", "match_id")[: 2 * BATCH])
-    tables = defaultdict(list)
-    # A sample, so that several workers seldom think about the same seat.
-    for player_id, level, match_id in _random.sample(seats, min(BATCH, len(seats))):
-        tables[player_id, level].append(match_id)
-    for (player_id, level), match_ids in tables.items():
-        _play(player_id, level, match_ids, now)
-    return len(seats) > BATCH
+    """Give each asker a share of one short run. Says whether more may be waiting."""
+    awaited = [HouseSeat(*columns) for columns in sql.fetch(_AWAITED)]
+    shares = _shares(awaited)
+    played = 0
+    for seats in shares:
+        played += _play_for(RUN_SECONDS / len(shares), seats, now)
+    return played < len(awaited)
 
 
-def _play(player_id: int, level: str, match_ids: list[str], now: datetime) -> None:
-    states = [state for state in match_state.states_of(match_ids, player_id) if state.legal]
-    match_state.add_round_events(states)
-    offers, last_sent = [], time.monotonic()
-    for state in states:
-        offers.append(moves.SubmittedMove(player_id, state.id, state.turn, _choose(level, state)))
-        if state is states[-1] or time.monotonic() - last_sent > SUBMIT_EVERY:
-            moves.submit_moves(offers, now)
-            offers, last_sent = [], time.monotonic()
+def _shares(awaited: list[HouseSeat]) -> list[list[HouseSeat]]:
+    """The seats of each asker that this run serves, in the order to serve them.
+
+    They are shuffled, so that no asker is always last, and several workers seldom think about the same seat.
+    """
+    with_people, without_people = defaultdict(list), defaultdict(list)
+    for seat in _random.sample(awaited, len(awaited)):
+        if seat.person_waits:
+            with_people[seat.asker].append(seat)
+        else:
+            without_people[seat.asker].append(seat)
+    room = min(1 if with_people else ASKERS_WITHOUT_PEOPLE, len(without_people))
+    first = sorted(with_people.values(), key=len)
+    then = _random.sample(list(without_people.values()), room)
+    return [seats[:BATCH] for seats in first + then]
 
 
-def _choose(level: str, state: MatchState) -> Action:
-    """A bot that fails costs its seat one good move, not the table its match."""
+def _play_for(seconds: float, seats: list[HouseSeat], now: datetime) -> int:
+    """Move until the time is used, and at least once. Says for how many seats."""
+    stop_at = time.monotonic() + seconds
+    chosen = []
+    for seat, state in _with_states(seats):
+        chosen.append(moves.SubmittedMove(seat.player_id, state.id, state.turn, _choose(seat, state)))
+        if time.monotonic() >= stop_at:
+            break
+    if chosen:
+        moves.submit_moves(chosen, now)
+    return len(chosen)
+
+
+def _with_states(seats: list[HouseSeat]) -> Iterator[tuple[HouseSeat, MatchState]]:
+    """Those that still await a move. Each bot's matches are read together, when its turn comes."""
+    by_bot: dict[int, dict[str, HouseSeat]] = defaultdict(dict)
+    for seat in seats:
+        by_bot[seat.player_id][seat.match_id] = seat
+    for player_id, by_match in by_bot.items():
+        states = [state for state in match_state.states_of(list(by_match), player_id) if state.legal]
+        match_state.add_round_events(states)
+        for state in states:
+            yield by_match[state.id], state
+
+
+def _choose(seat: HouseSeat, state: MatchState) -> Action:
+    """If the bot fails, its seat makes a random move and the match goes on."""
     assert state.seat is not None
     sight = Sight(state.seat, len(state.seats), state.options, state.view, state.legal, state.events or ())
-    if level == "expert":  # the only one that studies earlier rounds, which cost a query for each move
-        earlier = [
-            event for event in match_state.events_of(state.id, state.seat) if event["round"] < state.view["round"]
-        ]
-        sight = replace(sight, earlier=earlier)
+    if seat.level == "expert":  # the only one that studies earlier rounds, which cost a query for each move
+        witnessed = match_state.events_of(state.id, state.seat)
+        sight = replace(sight, earlier=[event for event in witnessed if event["round"] < state.view["round"]])
+    random = _random
+    if seat.bot_seed:  # on a shared deal, equal play meets equal replies
+        random = Random(f"{seat.bot_seed}:{state.seat}:{state.turn}")
     try:
-        action = offering_of(state.game).bots[level](sight, _random)
+        action = offering_of(state.game).bots[seat.level](sight, random)
         return state.legal[state.legal.index(action)]
     except Exception as error:
-        logger.error("The %s house bot failed in match %s: %s", level, state.id, failures.describe(error))
-        return _random.choice(state.legal)
+        logger.error("The %s house bot failed in match %s: %s", seat.level, state.id, failures.describe(error))
+        return random.choice(state.legal)

@@ -104,7 +104,7 @@ def _explain(offer: SubmittedMove) -> int | Refusal:
     if seat is None:
         return Refusal(403, "not_seated", _("You have no seat in this match."))
     earlier = _earlier_move(seat, offer.turn)
-    if earlier is None or earlier.action is None or earlier.note:
+    if earlier is None or earlier.action is None or not earlier.is_own_move:
         return Refusal(409, "not_your_turn", _why_not_awaited(match, seat, offer.turn, earlier))
     if find_action(rules_of(match.game, match.rules).canonical(offer.action), [earlier.action]):
         return REPEATED
@@ -114,7 +114,7 @@ def _explain(offer: SubmittedMove) -> int | Refusal:
 
 
 def _earlier_move(seat: Seat, turn: int) -> Step | None:
-    """Looks where a move goes, in the order that it goes there, so that it cannot slip by."""
+    """Check the seat, the steps, then the archive: the referee moves it in that order."""
     if stored := LiveSeat.objects.filter(pk=seat.pk, turn=turn).values_list("action", flat=True).first():
         return Step(turn, seat.number, msgspec.json.decode(stored))
     applied = LiveStep.objects.filter(match_id=seat.match_id, turn=turn).exclude(step="").values_list("step", flat=True)

@@ -1,7 +1,7 @@
 """Moves that the API refused: they count towards a limit, and a bot's latest are kept for its owner."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from accounts.models import User
@@ -53,13 +53,16 @@ def shown_to_owner(bot: User) -> list[ShownRefusal]:
     matches = Match.objects.filter(pk__in={row.match_id for row in rows})
     involved = matches if bot.owner.is_superuser else matches.filter(seats__player=bot.owner)
     secret = {match.pk for match in involved if not match.is_over}
+    secret.update(involved.sealed().values_list("pk", flat=True))
     by_id = {match.pk: match for match in matches}
-    return [
-        ShownRefusal(row.at, row.code, by_id.get(row.match_id), row.turn, withheld=True)
-        if row.match_id in secret
-        else ShownRefusal(row.at, row.code, by_id.get(row.match_id), row.turn, False, row.action, row.detail)
-        for row in rows
-    ]
+    shown = []
+    for row in rows:
+        withheld = ShownRefusal(row.at, row.code, by_id.get(row.match_id), row.turn, withheld=True)
+        if row.match_id in secret:
+            shown.append(withheld)
+        else:
+            shown.append(replace(withheld, withheld=False, action=row.action, detail=row.detail))
+    return shown
 
 
 def _row(player: User, offer: SubmittedMove | None, refusal: Refusal, now: datetime) -> RefusedMove:

@@ -10,7 +10,7 @@ from accounts.models import User
 from foundation.http import long_poll
 from foundation.refusals import Refusal
 from games import signals, topics
-from games.models import Match, Ruling, Seat, Status
+from games.models import Ending, Match, Ruling, Seat, Status
 from games.queries.match_state import match_with_id
 from games.referee import resolving
 from games.rules.contract import ranks_of
@@ -57,6 +57,10 @@ def void_all(match_ids: list[str], reason: str, by: User | None, now: datetime) 
 def _hand_down(match_ids: list[str], places: list[int] | None, reason: str, by: User | None, now: datetime) -> None:
     rulings = [Ruling(match_id=match_id, by=by, ranks=places, reason=reason, made_at=now) for match_id in match_ids]
     Ruling.objects.bulk_create(rulings, batch_size=2000)
+    # The referee has ended the hosted ones already.
+    blank_sheets = Match.objects.filter(pk__in=match_ids, hosted=False, finished_at=None)
+    Seat.objects.filter(match__in=blank_sheets).update(score=0, tiebreak=0)
+    blank_sheets.update(ending=Ending.RULING, finished_at=now)
     Match.objects.filter(pk__in=match_ids).update(status=Status.VOID if places is None else Status.FINISHED)
     long_poll.wake(map(topics.of_match, match_ids))
     signals.results_changed.send(Match, match_ids=match_ids, now=now)

@@ -1,21 +1,26 @@
 """Matches that are over: their replay and their record."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
+import msgspec
 from django.utils.translation import gettext as _
 from msgspec import UNSET, Struct, UnsetType
 
+from foundation.db.sql import to_json
 from foundation.refusals import Refusal
 from games import records
 from games.catalogue import rules_of
 from games.models import Archive, Match
 from games.queries.schemas import MatchRuling
 from games.referee import history
-from games.referee.history import Step
-from games.rules.contract import Action, Event, Result
+from games.referee.history import Moment
+from games.rules.contract import Action, Game, Result
 from games.rules.position import Position
+
+REPLAYS_KEPT = 32  # in each process; the longest matches take a few megabytes each
 
 
 class RecordSeat(Struct):
@@ -57,31 +62,44 @@ class MatchRecord(Struct, kw_only=True):
 
 
 def archive_of(match: Match) -> Archive:
-    if archive := Archive.objects.filter(pk=match.pk).first():
+    """Refused until the match is published."""
+    if archive := Archive.objects.filter(match__in=Match.objects.filter(pk=match.pk).published()).first():
         archive.match = match
         return archive
-    if match.is_over:
+    if not match.hosted:
+        raise Refusal(409, "no_record", _("This match is played with real cards, so it has no record."))
+    if not match.is_over:
+        raise Refusal(409, "match_not_over", _("The record holds the seed, so it is published when the match is over."))
+    if not match.started_at:
         raise Refusal(409, "no_record", _("This table was called off before the deal, so it has no record."))
-    raise Refusal(409, "match_not_over", _("The record holds the seed, so it is published when the match is over."))
+    raise Refusal(409, "deal_not_published", _("Others can still play this deal, so its record is not yet published."))
 
 
-def retrace(archive: Archive) -> Iterator[tuple[Step | None, Position, list[Event]]]:
-    """The deal and then each step, stand-ins and forfeits included, with the table after it and its events."""
+def retrace(archive: Archive) -> Sequence[Moment]:
+    """The deal and then each step. Other readers get the same objects, so change none of them."""
     match = archive.match
     game = rules_of(match.game, match.rules)
-    return history.retrace(game, match.seats.count(), match.options, archive.seed, history.unpack(archive.steps))
+    return _retrace(game, match.seats.count(), to_json(match.options), archive.seed, bytes(archive.steps))
 
 
-def final_table(archive: Archive) -> Position:
-    table = history.thaw(rules_of(archive.match.game, archive.match.rules), archive.seed, archive.turn, archive.state)
-    if table is None:
-        *_earlier, (_step, table, _events) = retrace(archive)
-    return table
+@lru_cache(maxsize=REPLAYS_KEPT)
+def _retrace(game: Game[Any], seats: int, options: str, seed: str, packed: bytes) -> Sequence[Moment]:
+    return history.retrace(game, seats, msgspec.json.decode(options), seed, history.unpack(packed))
+
+
+def final_position(archive: Archive) -> Position:
+    game = rules_of(archive.match.game, archive.match.rules)
+    return history.thaw(game, archive.seed, archive.turn, archive.state) or retrace(archive)[-1].position
 
 
 def record_of(match: Match) -> MatchRecord:
     archive = archive_of(match)
-    steps = history.unpack(archive.steps)
+    moves, forfeits = [], []
+    for step in history.unpack(archive.steps):
+        if step.action is None:
+            forfeits.append(RecordForfeit(step.turn, step.seat, step.reason))
+        else:
+            moves.append(RecordMove(step.turn, step.seat, step.action, step.stand_in_reason or UNSET))
     rulings = match.rulings.values_list("ranks", "reason", "by__username", "made_at")
     return MatchRecord(
         format=records.FORMAT,
@@ -94,8 +112,8 @@ def record_of(match: Match) -> MatchRecord:
         commitment=match.commitment,
         started_at=match.started_at,
         finished_at=match.finished_at,
-        moves=[RecordMove(step.turn, step.seat, step.action, step.note or UNSET) for step in steps if step.action],
-        result=final_table(archive).result,
-        forfeits=[RecordForfeit(step.turn, step.seat, step.note) for step in steps if step.action is None],
+        moves=moves,
+        result=final_position(archive).result,
+        forfeits=forfeits,
         rulings=[MatchRuling(*ruling) for ruling in rulings],
     )

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from datetime import datetime
+from typing import Any, NamedTuple
 
 import msgspec
 from django.db.models import QuerySet
@@ -11,42 +12,101 @@ from django.utils.translation import gettext as _
 from foundation.db import sql
 from foundation.refusals import Refusal
 from games.clocks import deadlines
-from games.models import Archive, LiveSeat, LiveStep, Match, Origin, Ruling, Status
+from games.models import Archive, LiveSeat, LiveStep, Match, Origin, Ruling
 from games.models.live import AWAITED
 from games.queries import archives
-from games.queries.schemas import MatchClock, MatchRuling, MatchSeat, MatchState
+from games.queries.schemas import MatchClock, MatchRuling, MatchSeat, MatchState, MatchStatus
 from games.rules.contract import Event, Result
 from games.rules.position import witnessed
 
-_COLUMNS = """
-    terms.id, terms.game, terms.rules, CAST(terms.options AS text), terms.status, terms.rated, terms.origin,
-    terms.per_turn, terms.commitment, terms.ending, terms.listed,
-    play.version, play.turn, play.to_move, play.deadline, play.ends_at, play.paused_at, play.view,
-    own.view, own.deadline, own.bank,
-    CASE WHEN own.action IS NULL AND own.left_at IS NULL THEN own.legal ELSE '[]' END
-"""
+
+class _MatchRow(NamedTuple):
+    """A match, with its live row and the viewer's own live seat. Those are None if there is none."""
+
+    id: str
+    game: str
+    rules: int
+    options: str
+    status: MatchStatus
+    rated: bool
+    origin: str
+    listed: bool
+    hosted: bool
+    deal_id: str | None
+    per_turn: int
+    commitment: str
+    ending: str
+    version: int | None
+    turn: int | None
+    to_move: str | None
+    deadline: float | None
+    ends_at: float | None
+    paused_at: float | None
+    public_view: str | None
+    own_view: str | None
+    own_deadline: float | None
+    own_bank: float | None
+    own_legal: str | None
+
+
+class _SeatRow(NamedTuple):
+    """What anyone may know of a seat."""
+
+    match_id: str
+    number: int
+    player_id: int | None
+    name: str | None
+    kind: str | None
+    accepted: bool
+    forfeit: str
+    rank: int
+    score: int
+    tiebreak: int
+
+
+def _columns(fields: Sequence[str], table: str, **elsewhere: str) -> str:
+    """The SQL that selects these fields, in order. Each is the table's column of that name unless given elsewhere."""
+    return ", ".join(elsewhere.get(name, f"{table}.{name}") for name in fields)
+
+
+_MATCH_COLUMNS = _columns(
+    _MatchRow._fields,
+    "terms",
+    options="CAST(terms.options AS text)",
+    version="live.version",
+    turn="live.turn",
+    to_move="live.to_move",
+    deadline="live.deadline",
+    ends_at="live.ends_at",
+    paused_at="live.paused_at",
+    public_view="live.view",
+    own_view="own.view",
+    own_deadline="own.deadline",
+    own_bank="own.bank",
+    own_legal="CASE WHEN own.action IS NULL AND own.left_at IS NULL THEN own.legal END",
+)
+_SEAT_COLUMNS = _columns(_SeatRow._fields, "seat", name="player.username", kind="player.kind")
+
 _NAMED = f"""
-    SELECT {_COLUMNS} FROM games_match terms
-    LEFT JOIN games_livematch play ON play.match_id = terms.id
+    SELECT {_MATCH_COLUMNS} FROM games_match terms
+    LEFT JOIN games_livematch live ON live.match_id = terms.id
     LEFT JOIN games_liveseat own ON own.match_id = terms.id AND own.player_id = %s
     WHERE terms.id = ANY(%s)
 """
 _INBOX = f"""
-    SELECT {_COLUMNS} FROM games_liveseat own
-    JOIN games_livematch play ON play.match_id = own.match_id JOIN games_match terms ON terms.id = own.match_id
+    SELECT {_MATCH_COLUMNS} FROM games_liveseat own
+    JOIN games_livematch live ON live.match_id = own.match_id JOIN games_match terms ON terms.id = own.match_id
     WHERE own.player_id = %s AND own.turn IS NOT NULL AND own.action IS NULL AND own.left_at IS NULL
     ORDER BY own.deadline, own.id LIMIT {{limit}} OFFSET {{start}}
 """
-_SEATS = """
-    SELECT seat.match_id, seat.number, seat.player_id, player.username, player.kind, seat.accepted, seat.forfeit,
-        seat.rank, seat.score, seat.tiebreak
-    FROM games_seat seat LEFT JOIN accounts_user player ON player.id = seat.player_id
+_SEATS = f"""
+    SELECT {_SEAT_COLUMNS} FROM games_seat seat LEFT JOIN accounts_user player ON player.id = seat.player_id
     WHERE seat.match_id = ANY(%s) ORDER BY seat.number
 """
 _ROUND_EVENTS = """
     SELECT step.match_id, step.turn, step.events
-    FROM games_livematch play JOIN games_livestep step ON step.match_id = play.match_id AND step.round = play.round
-    WHERE play.match_id = ANY(%s) ORDER BY step.version
+    FROM games_livematch live JOIN games_livestep step ON step.match_id = live.match_id AND step.round = live.round
+    WHERE live.match_id = ANY(%s) ORDER BY step.version
 """
 
 _decode = msgspec.json.decode
@@ -67,13 +127,13 @@ def state_of(match_id: str, viewer_id: int | None) -> MatchState:
 
 def states_of(match_ids: Sequence[str], viewer_id: int | None) -> list[MatchState]:
     """In the order given, with the same few queries however many there are."""
-    rows = {row[0]: row for row in sql.fetch(_NAMED, [viewer_id or 0, list(match_ids)])}
+    rows = {row.id: row for row in _match_rows(_NAMED, [viewer_id or 0, list(match_ids)])}
     return _states([rows[match_id] for match_id in match_ids if match_id in rows], viewer_id)
 
 
 def inbox(player_id: int, start: int = 0, limit: int = 100) -> list[MatchState]:
     """The matches that await the player's move, soonest deadline first."""
-    return _states(sql.fetch(_INBOX.format(limit=int(limit), start=int(start)), [player_id]), player_id)
+    return _states(_match_rows(_INBOX.format(limit=int(limit), start=int(start)), [player_id]), player_id)
 
 
 def awaited_seats() -> QuerySet[LiveSeat]:
@@ -83,6 +143,7 @@ def awaited_seats() -> QuerySet[LiveSeat]:
 
 def add_round_events(states: Sequence[MatchState]) -> None:
     """Give matches in play the events of their current round."""
+    states = [state for state in states if state.view]  # a sealed match shows a spectator none
     if not states:
         return
     by_match = defaultdict(list)
@@ -96,9 +157,13 @@ def add_round_events(states: Sequence[MatchState]) -> None:
 def events_of(match_id: str, seat: int | None, after: int = -1) -> list[dict[str, Any]]:
     """What the seat, or a spectator, witnessed in the turns after `after`. The deal is turn 0."""
     live = LiveStep.objects.filter(match_id=match_id, turn__gt=after).order_by("version")
+    archived = Archive.objects.filter(pk=match_id).select_related("match")
+    if seat is None:
+        sealed = Match.objects.filter(pk=match_id).sealed()
+        live, archived = live.exclude(match__in=sealed), archived.exclude(match__in=sealed)
     turns = [(turn, _decode_events(events)) for turn, events in live.values_list("turn", "events")]
-    if not turns and (archive := Archive.objects.select_related("match").filter(pk=match_id).first()):
-        turns = [(step.turn if step else 0, events) for step, _table, events in archives.retrace(archive)]
+    if not turns and (archive := archived.first()):
+        turns = [(moment.turn, moment.events) for moment in archives.retrace(archive)]
     return [event for turn, events in turns if turn > after for event in witnessed(events, seat, turn)]
 
 
@@ -106,53 +171,91 @@ def _no_such_match(match_id: str) -> Refusal:
     return Refusal(404, "not_found", _("There is no match “%(id)s”.") % {"id": match_id[:40]})
 
 
-def _states(rows: list[Any], viewer_id: int | None) -> list[MatchState]:
+def _match_rows(query: str, params: Sequence[Any]) -> list[_MatchRow]:
+    return [_MatchRow(*columns) for columns in sql.fetch(query, params)]
+
+
+def _states(rows: list[_MatchRow], viewer_id: int | None) -> list[MatchState]:
     if not rows:
         return []
     seats = defaultdict(list)
-    for seat in sql.fetch(_SEATS, [[row[0] for row in rows]]):
-        seats[seat[0]].append(seat)
-    states = [_state(row, seats[row[0]], viewer_id) for row in rows]
+    for columns in sql.fetch(_SEATS, [[row.id for row in rows]]):
+        seat = _SeatRow(*columns)
+        seats[seat.match_id].append(seat)
+    states = [_state(row, seats[row.id], viewer_id) for row in rows]
     if over := {state.id: state for state in states if state.ending}:
         _add_endings(over)
+    if on_shared_deals := [row.id for row in rows if row.deal_id]:
+        _hide_sealed(states, on_shared_deals)
     return states
 
 
-def _state(row: Any, seats: list[Any], viewer_id: int | None) -> MatchState:
-    match_id, game, rules, options, status, rated, origin, per_turn, commitment, ending, listed = row[:11]
-    version, turn, to_move, deadline, ends_at, paused_at, public, private, own_deadline, bank, legal = row[11:]
-    if own_deadline is not None and paused_at is None:
-        deadline = deadlines.earliest(own_deadline, ends_at)
+def _state(row: _MatchRow, seats: list[_SeatRow], viewer_id: int | None) -> MatchState:
+    is_paused = row.paused_at is not None
+    deadline = row.deadline
+    if row.own_deadline is not None and not is_paused:
+        deadline = deadlines.earliest(row.own_deadline, row.ends_at)
     return MatchState(
-        id=match_id,
-        game=game,
-        rules=rules,
-        options=_decode(options),
-        status=status,
-        rated=bool(rated),
-        origin=origin,
-        friendly=origin != Origin.TOURNAMENT,
-        listed=bool(listed),
-        clock=MatchClock(per_turn, paused_at is not None, ends_at and deadlines.moment(ends_at), bank),
-        seats=[MatchSeat(seat[3], seat[4], bool(seat[5]), seat[6] or None) for seat in seats],
-        seat=next((seat[1] for seat in seats if viewer_id is not None and seat[2] == viewer_id), None),
-        version=version,
-        turn=turn or 0,
-        to_move=_decode(to_move or "[]"),
-        deadline=deadline and deadlines.moment(deadline),
-        commitment=commitment,
-        view=_decode(public or "{}") | _decode(private or "{}"),
-        legal=_decode(legal or "[]"),
-        result=Result(*zip(*(seat[7:] for seat in seats), strict=True)) if status == Status.FINISHED else None,
-        ending=ending or None,
+        id=row.id,
+        game=row.game,
+        rules=row.rules,
+        options=_decode(row.options),
+        status=row.status,
+        rated=bool(row.rated),
+        origin=row.origin,
+        friendly=row.origin != Origin.TOURNAMENT,
+        listed=bool(row.listed),
+        hosted=bool(row.hosted),
+        clock=MatchClock(row.per_turn, is_paused, _moment(row.ends_at), row.own_bank),
+        seats=[MatchSeat(seat.name, seat.kind, bool(seat.accepted), seat.forfeit or None) for seat in seats],
+        seat=_seat_of(viewer_id, seats),
+        version=row.version,
+        turn=row.turn or 0,
+        to_move=_decode(row.to_move or "[]"),
+        deadline=_moment(deadline),
+        commitment=row.commitment,
+        view=_decode(row.public_view or "{}") | _decode(row.own_view or "{}"),
+        legal=_decode(row.own_legal or "[]"),
+        result=_result(seats) if row.status == "finished" else None,
+        ending=row.ending or None,
         ruling=None,
+        has_record=False,
     )
+
+
+def _seat_of(viewer_id: int | None, seats: list[_SeatRow]) -> int | None:
+    if viewer_id is None:  # or a visitor would be given an open seat
+        return None
+    return next((seat.number for seat in seats if seat.player_id == viewer_id), None)
+
+
+def _moment(seconds: float | None) -> datetime | None:
+    return None if seconds is None else deadlines.moment(seconds)
+
+
+def _result(seats: list[_SeatRow]) -> Result:
+    return Result(
+        ranks=tuple(seat.rank for seat in seats),
+        scores=tuple(seat.score for seat in seats),
+        tiebreaks=tuple(seat.tiebreak for seat in seats),
+    )
+
+
+def _hide_sealed(states: list[MatchState], match_ids: list[str]) -> None:
+    sealed = set(Match.objects.filter(pk__in=match_ids).sealed().values_list("pk", flat=True))
+    for state in states:
+        if state.id in sealed:
+            state.has_record = False
+            if state.seat is None:
+                state.view = {}
 
 
 def _add_endings(states: dict[str, MatchState]) -> None:
     for archive in Archive.objects.filter(pk__in=states).select_related("match").defer("steps"):
         state = states[archive.pk]
-        state.turn, state.view = archive.turn, dict(archives.final_table(archive).view(state.seat))
+        state.has_record = True
+        state.turn = archive.turn
+        state.view = dict(archives.final_position(archive).view(state.seat))
     for ruling in Ruling.objects.filter(match_id__in=states).select_related("by"):
         by = ruling.by.username if ruling.by else None
         states[ruling.match_id].ruling = MatchRuling(ruling.ranks, ruling.reason, by, ruling.made_at)

@@ -1,12 +1,18 @@
 """A match that is over, a turn at a time, with a second opinion on each move."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from hashlib import sha256
 from random import Random
+from threading import BoundedSemaphore
 from typing import Any
 
 import msgspec
 from django.core.cache import cache
+from django.utils.translation import gettext as _
 
+from foundation.http import rate_limits
 from games import records
 from games.bots.sight import Sight
 from games.catalogue import offering_of
@@ -16,26 +22,31 @@ from games.referee.history import Step
 from games.rules.contract import Action, Event, Seat
 from games.rules.position import Position, witnessed
 
-ADVICE_KEPT_SECONDS = 86_400
+KEPT_SECONDS = 86_400
+EXPERTS_AT_ONCE = 2  # in each process
+
+_experts = BoundedSemaphore(EXPERTS_AT_ONCE)
 
 
 @dataclass
 class Frame:
-    """One turn and the table after it. Frame 0 is the deal."""
+    """One turn and the position after it. Frame 0 is the deal."""
 
-    table: Position
+    position: Position
     events: list[Event] = field(default_factory=list)
     moves: list[Step] = field(default_factory=list)
 
 
 def frames_of(archive: Archive) -> list[Frame]:
     frames: list[Frame] = []
-    for step, table, events in archives.retrace(archive):
-        if step is None or step.turn == len(frames):
-            frames.append(Frame(table))
-        frames[-1].table = table
-        frames[-1].events += events
-        frames[-1].moves += [step] if step and step.action else []
+    for moment in archives.retrace(archive):
+        if moment.turn == len(frames):
+            frames.append(Frame(moment.position))
+        frame = frames[-1]
+        frame.position = moment.position
+        frame.events += moment.events
+        if moment.step and moment.step.action:
+            frame.moves.append(moment.step)
     return frames
 
 
@@ -53,19 +64,39 @@ def seen_by_anyone(frames: list[Frame]) -> list[dict[str, Any]]:
 
 def expert_choice(match: Match, seats: int, frames: list[Frame], seat: Seat) -> Action:
     """What the expert would play after the last of these frames, knowing only what the seat knew. Always the same."""
-    key, table = f"advice:{match.pk}:{len(frames)}:{seat}", frames[-1].table
+    key = f"advice:{match.pk}:{len(frames)}:{seat}"
     choice: Action | None = cache.get(key)
     if choice is None:
-        sight = Sight(seat, seats, match.options, table.view(seat), table.legal(seat)).knowing(seen_from(frames, seat))
-        choice = offering_of(match.game).bots["expert"](sight, Random(key))
-        cache.set(key, choice, ADVICE_KEPT_SECONDS)
+        position = frames[-1].position
+        sight = Sight(seat, seats, match.options, position.view(seat), position.legal(seat))
+        with _an_expert():
+            choice = offering_of(match.game).bots["expert"](sight.knowing(seen_from(frames, seat)), Random(key))
+        cache.set(key, choice, KEPT_SECONDS)
     return choice
 
 
+@contextmanager
+def _an_expert() -> Iterator[None]:
+    """However many ask for advice, most of a web process's threads stay free for moves."""
+    if not _experts.acquire(blocking=False):
+        raise rate_limits.too_many("advice", _("The expert is busy advising others. Try again in a moment."), 1)
+    try:
+        yield
+    finally:
+        _experts.release()
+
+
 def fault_in(match: Match) -> str | None:
-    """Check the published record as `slowplay verify` would. None if it holds."""
+    """Check the published record as `slowplay verify` would; None if it holds. Unless it changes, only once."""
+    archive = archives.archive_of(match)
+    checked = (match.game, match.rules, match.options, match.commitment, archive.seed, archive.steps, archive.state)
+    key = f"fault:{match.pk}:{sha256(msgspec.json.encode(checked)).hexdigest()}"
+    return cache.get_or_set(key, lambda: _verify(match), KEPT_SECONDS) or None
+
+
+def _verify(match: Match) -> str:
     try:
         records.verify(msgspec.to_builtins(archives.record_of(match)))
     except records.BadRecord as error:
         return str(error)
-    return None
+    return ""

@@ -49,6 +49,7 @@ class MatchState(Struct, kw_only=True):
     origin: str  # an Origin
     friendly: bool  # any origin but a tournament
     listed: bool
+    hosted: bool  # False if it is played with real cards
     clock: MatchClock
     seats: list[MatchSeat]
     seat: int | None
@@ -62,4 +63,5 @@ class MatchState(Struct, kw_only=True):
     result: Result | None
     ending: str | None
     ruling: MatchRuling | None
+    has_record: bool  # its record and replay are published
     events: list[dict[str, Any]] | UnsetType = UNSET

@@ -1,6 +1,6 @@
 """A match ends: its result goes to its seats, and its live rows shrink into an archive."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -15,22 +15,21 @@ from games.referee.history import Step
 from games.referee.match_in_play import MatchInPlay
 
 
-def close(sittings: Sequence[MatchInPlay], now: datetime) -> None:
-    if not sittings:
+def close(matches: Sequence[MatchInPlay], now: datetime) -> None:
+    if not matches:
         return
-    match_ids = [sitting.play.match_id for sitting in sittings]
-    earlier = store.steps_of(match_ids)
+    match_ids = [match.id for match in matches]
+    stored_steps = store.steps_of(match_ids)
     archives, seats = [], []
-    for sitting in sittings:
-        play, table = sitting.play, sitting.table
-        steps = earlier[play.match_id] + [msgspec.json.decode(entry.step, type=Step) for entry in sitting.entries]
-        packed, state = history.pack(steps), history.freeze(table)
-        archives.append(Archive(match_id=play.match_id, seed=play.seed, turn=table.turn, steps=packed, state=state))
-        seats += _results(sitting, steps)
+    by_ending = defaultdict(list)
+    for match in matches:
+        steps = stored_steps[match.id] + [msgspec.json.decode(row.step, type=Step) for row in match.new_steps]
+        archives.append(_archive(match, steps))
+        seats += _results(match, steps)
+        by_ending[match.ending].append(match.id)
     Archive.objects.bulk_create(archives)
     sql.update("games_seat", seats)
-    for ending in {sitting.ending for sitting in sittings}:
-        ended = [sitting.play.match_id for sitting in sittings if sitting.ending == ending]
+    for ending, ended in by_ending.items():
         Match.objects.filter(pk__in=ended).update(status=Status.FINISHED, ending=ending, finished_at=now)
     store.remove(match_ids)
     signals.results_changed.send(Match, match_ids=match_ids, now=now)
@@ -44,12 +43,26 @@ def call_off(match_ids: list[str], now: datetime) -> None:
         long_poll.wake(map(topics.of_match, match_ids))
 
 
-def _results(sitting: MatchInPlay, steps: list[Step]) -> list[sql.Row]:
-    result = sitting.result()
-    own_moves = Counter(step.seat for step in steps if not step.note)
+def _archive(match: MatchInPlay, steps: list[Step]) -> Archive:
+    return Archive(
+        match_id=match.id,
+        seed=match.row.seed,
+        turn=match.position.turn,
+        steps=history.pack(steps),
+        state=history.freeze(match.position),
+    )
+
+
+def _results(match: MatchInPlay, steps: list[Step]) -> list[sql.Row]:
+    result = match.result()
+    own_moves = Counter(step.seat for step in steps if step.is_own_move)
     return [
-        {"id": chair.id, "rank": rank, "score": score, "tiebreak": tiebreak, "own_moves": own_moves[chair.number]}
-        for chair, rank, score, tiebreak in zip(
-            sitting.chairs, result.ranks, result.scores, result.tiebreaks, strict=True
-        )
+        {
+            "id": seat.id,
+            "rank": result.ranks[seat.number],
+            "score": result.scores[seat.number],
+            "tiebreak": result.tiebreaks[seat.number],
+            "own_moves": own_moves[seat.number],
+        }
+        for seat in match.seats
     ]

@@ -1,9 +1,10 @@
-"""A match's history is a list of steps: the moves, and the referee's notes among them."""
+"""A match's history is a list of steps: its moves, and the forfeits among them."""
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from enum import Enum, auto
 from functools import cache
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NamedTuple, TypedDict
 
 import msgspec
 from msgspec import Struct
@@ -17,13 +18,49 @@ TIMEOUT = "timeout"
 LEFT = "left"
 
 
+class Source(Enum):
+    """Who took a step."""
+
+    PLAYER = auto()
+    STAND_IN = auto()
+    REFEREE = auto()  # a forfeit
+
+
 class Step(Struct, frozen=True, array_like=True):
-    """A move, with the stand-in's reason as its note if one made it; or, with no action, a forfeit and its reason."""
+    """A move or, with no action, a forfeit. Archives hold these fields for ever, in this order."""
 
     turn: int
     seat: int
     action: Action | None
-    note: str = ""
+    reason: str = ""  # for the forfeit, or for the stand-in's move; ask `source` who moved
+
+    @property
+    def source(self) -> Source:
+        if self.action is None:
+            return Source.REFEREE
+        if self.reason in (TIMEOUT, LEFT):
+            return Source.STAND_IN
+        return Source.PLAYER
+
+    @property
+    def is_own_move(self) -> bool:
+        return self.source not in (Source.STAND_IN, Source.REFEREE)
+
+    @property
+    def stand_in_reason(self) -> str | None:
+        return self.reason if self.source is Source.STAND_IN else None
+
+
+class Moment(NamedTuple):
+    """A step, the position after it, and its events. The deal has no step."""
+
+    step: Step | None
+    position: Position
+    events: list[Event]
+
+    @property
+    def turn(self) -> int:
+        return self.step.turn if self.step else 0
 
 
 class StandInMoved(TypedDict):
@@ -45,27 +82,29 @@ class SeatForfeited(TypedDict):
 REFEREE_FACTS = (StandInMoved, SeatForfeited)
 
 
-def take(table: Position, step: Step) -> tuple[Position, list[Event]]:
+def take(position: Position, step: Step) -> tuple[Position, list[Event]]:
     """Carry out a step whose action is known to be legal."""
-    notes = []
-    if step.note:
-        fact = {"type": "stand_in" if step.action else "forfeit", "seat": step.seat, "reason": step.note}
-        notes.append(Event(EVERYONE, table.view(None)["round"], fact))
     if step.action is None:
-        return table, notes
-    table, events = table.play_legal(step.seat, step.action)
-    return table, notes + events
+        return position, [_announcement("forfeit", step, position)]
+    after, events = position.play_legal(step.seat, step.action)
+    if step.source is Source.STAND_IN:
+        return after, [_announcement("stand_in", step, position), *events]
+    return after, events
 
 
-def retrace(
-    game: Game[Any], seats: int, options: Options, seed: str, steps: Sequence[Step]
-) -> Iterator[tuple[Step | None, Position, list[Event]]]:
-    """The deal, which has no step, and then each step, with the table after it and its events."""
-    table, events = Position.deal(game, seats, options, SeededChance(seed))
-    yield None, table, events
+def _announcement(kind: str, step: Step, position: Position) -> Event:
+    fact = {"type": kind, "seat": step.seat, "reason": step.reason}
+    return Event(EVERYONE, position.view(None)["round"], fact)
+
+
+def retrace(game: Game[Any], seats: int, options: Options, seed: str, steps: Sequence[Step]) -> list[Moment]:
+    """Replay a match from its deal. It is slow for a long one, so hold no lock."""
+    position, events = Position.deal(game, seats, options, SeededChance(seed))
+    moments = [Moment(None, position, events)]
     for step in steps:
-        table, events = take(table, step)
-        yield step, table, events
+        position, events = take(position, step)
+        moments.append(Moment(step, position, events))
+    return moments
 
 
 def pack(steps: Sequence[Step]) -> bytes:
@@ -76,19 +115,24 @@ def unpack(packed: bytes | memoryview) -> list[Step]:
     return msgspec.json.decode(zlib.decompress(packed), type=list[Step])
 
 
-def freeze(table: Position) -> str:
-    return _layout(table.game.state_type) + msgspec.json.encode(table.state).decode()
+def freeze(position: Position) -> str:
+    return _layout(position.game.state_type) + msgspec.json.encode(position.state).decode()
+
+
+def is_current(game: Game[Any], frozen: str) -> bool:
+    """False if the cached state is missing, or was written by code whose state had other fields."""
+    return frozen.startswith(_layout(game.state_type))
 
 
 def thaw(game: Game[Any], seed: str, turn: int, frozen: str) -> Position | None:
-    """None if the cache is missing, or was written by code whose state had other fields."""
-    layout = _layout(game.state_type)
-    if not frozen.startswith(layout):
+    """None if the cached state cannot be read."""
+    if not is_current(game, frozen):
         return None
     try:
-        return Position(game, SeededChance(seed), _state_decoder(game.state_type).decode(frozen[len(layout) :]), turn)
+        state = _state_decoder(game.state_type).decode(frozen.removeprefix(_layout(game.state_type)))
     except msgspec.DecodeError:
         return None
+    return Position(game, SeededChance(seed), state, turn)
 
 
 @cache

@@ -1,6 +1,5 @@
 """The referee: applies stored moves, plays stand-ins and ends matches, many to a transaction."""
 
-import logging
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 
@@ -12,35 +11,35 @@ from foundation import failures
 from foundation.db import sql
 from foundation.http import long_poll
 from foundation.jobs.hints import hint
+from foundation.jobs.retries import try_later_if_it_fails
 from games import signals, topics
 from games.clocks import deadlines, outages
 from games.models import Ending, LiveMatch, Match, Seat
 from games.referee import closing, store
 from games.referee.match_in_play import MatchInPlay
-from games.referee.store import Claim, Docket
-
-logger = logging.getLogger(__name__)
+from games.referee.store import Claim, LockedMatches
 
 BATCH = 400
+MOST_STEPS = 2 * BATCH  # in one transaction; stand-ins can add dozens to each match
 
 
 def resolve_moves(now: datetime) -> bool:
-    """See to stored moves and leavers. Says whether more may be waiting."""
+    """Apply stored moves and announce leavers. Says whether more may be waiting."""
     return _resolve(lambda: store.claim_with_moves(now.timestamp(), BATCH), now, None)
 
 
 def resolve_timers(now: datetime, expired_by: float) -> bool:
-    """See to the clocks, limits and invitations that ran out by `expired_by`."""
+    """Judge the clocks, limits and invitations that ran out by `expired_by`. Says whether more may be waiting."""
     return _resolve(lambda: store.claim_with_timers(expired_by, now.timestamp(), BATCH), now, expired_by)
 
 
 def stop(match_ids: Iterable[str], now: datetime) -> None:
     """End live matches for a ruling, inside its transaction. Moves already acknowledged still count."""
-    docket = Docket(store.claim_named(match_ids))
-    for sitting in docket.sittings:
-        sitting.advance(now.timestamp(), None)
-        sitting.ending = sitting.ending or Ending.RULING
-    _commit(docket, now)
+    locked = LockedMatches(store.claim_named(match_ids))
+    for match in locked.matches:
+        match.advance(now.timestamp(), None)
+        match.ending = match.ending or Ending.RULING
+    _commit(locked, locked.matches, now)
 
 
 def try_again(match_ids: list[str]) -> None:
@@ -48,67 +47,85 @@ def try_again(match_ids: list[str]) -> None:
     LiveMatch.objects.filter(pk__in=match_ids, failures__gt=0).update(retry_at=0)
 
 
-def announce(sittings: Sequence[MatchInPlay], now: datetime) -> None:
+def announce(matches: Sequence[MatchInPlay], now: datetime) -> None:
     """Tell all who wait for these matches, once the transaction commits."""
-    going = [sitting for sitting in sittings if not sitting.ending]
-    awaited = [chair for s in going for chair in s.chairs if chair.turn is not None and chair.left_at is None]
-    boards = (topics.of_match(sitting.play.match_id) for sitting in sittings)
-    long_poll.wake([*boards, *(topics.of_inbox(chair.player_id) for chair in awaited if chair.kind != Kind.HOUSE)])
-    if any(chair.kind == Kind.HOUSE for chair in awaited):
+    going_on = [match for match in matches if not match.ending]
+    awaited = [seat for match in going_on for seat in match.seats if seat.is_awaited]
+    boards = [topics.of_match(match.id) for match in matches]
+    inboxes = [topics.of_inbox(seat.player_id) for seat in awaited if seat.kind != Kind.HOUSE]
+    long_poll.wake(boards + inboxes)
+    if any(seat.kind == Kind.HOUSE for seat in awaited):
         hint("games.play_house_seats")
-    opened = {
-        chair.id: signals.OpenedTurn(chair.match_id, chair.player_id, chair.turn, deadlines.moment(chair.deadline))
-        for sitting in going
-        for chair in sitting.opened
-        if chair.kind == Kind.PERSON and chair.turn and chair.deadline and chair.left_at is None
-    }
-    if opened:
-        signals.turns_opened.send(Match, turns=list(opened.values()), now=now)
+    if turns := _turns_opened_for_people(going_on):
+        signals.turns_opened.send(Match, turns=turns, now=now)
 
 
-def _resolve(claim: Callable[[], list[Claim]], now: datetime, expired_by: float | None) -> bool:
+def _turns_opened_for_people(matches: Sequence[MatchInPlay]) -> list[signals.OpenedTurn]:
+    turns = {}  # by seat, whose clock may have started more than once
+    for match in matches:
+        for seat in match.clocks_started:
+            if seat.kind == Kind.PERSON and seat.turn and seat.deadline and seat.left_at is None:
+                deadline = deadlines.moment(seat.deadline)
+                turns[seat.id] = signals.OpenedTurn(match.id, seat.player_id, seat.turn, deadline)
+    return list(turns.values())
+
+
+def _resolve(claim_due: Callable[[], list[Claim]], now: datetime, expired_by: float | None) -> bool:
     claims: list[Claim] = []
+    finished = True
     try:
         with transaction.atomic():
-            _advance(claims := claim(), now, expired_by)
+            claims = claim_due()
+            one_by_one = [claim for claim in claims if claim.needs_replay]
+            finished = _advance([claim for claim in claims if not claim.needs_replay], now, expired_by)
     except Exception as error:
         if failures.is_database_down(error) or not claims:
             raise
-        for one in claims:
-            _resolve_alone(one.play.match_id, now, expired_by)
-    # Several seats of one match may have filled the batch.
-    return len(claims) >= BATCH // 8
+        one_by_one = claims  # to find the match that spoiled the batch
+    for claim in one_by_one:
+        _resolve_alone(claim, now, expired_by)
+    # A full batch of moves may come from few matches, since a table has up to eight seats.
+    return not finished or len(claims) >= BATCH // 8
 
 
-def _resolve_alone(match_id: str, now: datetime, expired_by: float | None) -> None:
-    """Find the match that spoiled a batch, and set it aside."""
-    try:
+def _resolve_alone(claim: Claim, now: datetime, expired_by: float | None) -> None:
+    match_id = claim.row.match_id
+    live = LiveMatch.objects.filter(pk=match_id)
+    with try_later_if_it_fails(live, now, f"Match {match_id} could not be resolved", column="retry_at"):
+        if claim.needs_replay:
+            store.rebuild_state(claim)
         with transaction.atomic():
             _advance(store.claim_named([match_id]), now, expired_by)
-    except Exception as error:
-        if failures.is_database_down(error):
-            raise
-        logger.error("Match %s could not be resolved: %s", match_id, failures.describe(error))
-        live = LiveMatch.objects.filter(pk=match_id)
-        count = min(1 + (live.values_list("failures", flat=True).first() or 0), failures.FLAGGED_AFTER)
-        live.update(failures=count, retry_at=now.timestamp() + failures.retry_delay(count))
 
 
-def _advance(claims: list[Claim], now: datetime, expired_by: float | None) -> None:
+def _advance(claims: list[Claim], now: datetime, expired_by: float | None) -> bool:
+    """Says whether it got through all the matches. The others are left as they were, so they are still due."""
     if not claims:
-        return
-    docket, clock_time = Docket(claims), outages.clock_time(now)
-    for sitting in docket.sittings:
-        sitting.advance(clock_time, expired_by)
-    _commit(docket, now)
+        return True
+    locked = LockedMatches(claims)
+    clock_time = outages.clock_time(now)
+    if expired_by is not None:
+        expired_by = min(expired_by, clock_time)  # the system clock may have been set back since
+    advanced, steps = [], 0
+    for match in locked.matches:
+        match.advance(clock_time, expired_by)
+        advanced.append(match)
+        steps += len(match.new_steps)
+        if steps >= MOST_STEPS:
+            break
+    _commit(locked, advanced, now)
+    return len(advanced) == len(locked.matches)
 
 
-def _commit(docket: Docket, now: datetime) -> None:
-    sittings = docket.sittings
-    if late := [chair.id for sitting in sittings for chair in sitting.timed_out]:
+def _commit(locked: LockedMatches, matches: list[MatchInPlay], now: datetime) -> None:
+    late, forfeits = [], []
+    for match in matches:
+        late += [seat.id for seat in match.timed_out]
+        forfeits += [{"id": seat.id, "forfeit": reason} for seat, reason in match.forfeits]
+    if late:
         Seat.objects.filter(pk__in=late).update(timeouts=F("timeouts") + 1)
-    sql.update("games_seat", [{"id": chair.id, "forfeit": why} for s in sittings for chair, why in s.forfeits])
-    docket.save([sitting for sitting in sittings if not sitting.ending])
-    closing.close([sitting for sitting in sittings if sitting.ending], now)
-    closing.call_off(docket.undealt, now)
-    announce(sittings, now)
+    sql.update("games_seat", forfeits)
+    locked.save([match for match in matches if not match.ending])
+    closing.close([match for match in matches if match.ending], now)
+    closing.call_off(locked.waiting_ids, now)
+    announce(matches, now)

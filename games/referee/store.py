@@ -1,51 +1,62 @@
-"""The referee's SQL: claim many matches, load them as sittings, write them back, each in a few statements."""
+"""The referee's SQL: lock many matches, load them and write them back, each in a few statements."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
-from msgspec.structs import asdict, astuple
+from msgspec.structs import asdict
 
 from accounts.availability.quiet_hours import Rest
 from accounts.models import Kind, User
 from foundation.db import sql
 from games.catalogue import rules_of
 from games.clocks import deadlines
+from games.models import LiveMatch, LiveSeat
 from games.referee import history
 from games.referee.history import Step
-from games.referee.match_in_play import MatchInPlay, MatchRow, SeatRow
+from games.referee.match_in_play import MatchInPlay
+from games.referee.rows import MatchRow, SeatRow
+from games.rules.position import Position
 
-_PLAY = ", ".join(f"play.{name}" for name in MatchRow.__struct_fields__)
-_SELECT = f"""
-    SELECT {_PLAY}, terms.game, terms.rules, CAST(terms.options AS text), terms.per_turn, terms.allows_rest
-    FROM games_livematch play JOIN games_match terms ON terms.id = play.match_id
+# Columns are selected in the order of their row's fields, so the two cannot drift apart.
+_MATCH_COLUMNS = ", ".join(f"live.{name}" for name in MatchRow.__struct_fields__)
+_SEAT_COLUMNS = ", ".join(SeatRow.__struct_fields__)
+
+_CLAIMS = f"""
+    SELECT terms.game, terms.rules, CAST(terms.options AS text), terms.per_turn, terms.allows_rest, {_MATCH_COLUMNS}
+    FROM games_livematch live JOIN games_match terms ON terms.id = live.match_id
 """
-_WITH_MOVES = f"""{_SELECT} JOIN games_liveseat seat ON seat.match_id = play.match_id
-    WHERE seat.due_since IS NOT NULL AND play.retry_at <= %s ORDER BY seat.due_since LIMIT {{limit}}
-    FOR UPDATE OF play SKIP LOCKED
+_WITH_MOVES = f"""{_CLAIMS} JOIN games_liveseat seat ON seat.match_id = live.match_id
+    WHERE seat.due_since IS NOT NULL AND live.retry_at <= %s ORDER BY seat.due_since LIMIT {{limit}}
+    FOR UPDATE OF live SKIP LOCKED
 """
-_WITH_TIMERS = f"""{_SELECT} WHERE play.wake_at <= %s AND play.retry_at <= %s ORDER BY play.wake_at LIMIT {{limit}}
-    FOR UPDATE OF play SKIP LOCKED
+_WITH_TIMERS = f"""{_CLAIMS} WHERE live.wake_at <= %s AND live.retry_at <= %s ORDER BY live.wake_at LIMIT {{limit}}
+    FOR UPDATE OF live SKIP LOCKED
 """
-_NAMED = f"{_SELECT} WHERE play.match_id = ANY(%s) ORDER BY play.match_id FOR UPDATE OF play"
-_CHAIRS = (
-    f"SELECT {', '.join(SeatRow.__struct_fields__)} FROM games_liveseat WHERE match_id = ANY(%s) ORDER BY id FOR UPDATE"
-)
+_NAMED = f"{_CLAIMS} WHERE live.match_id = ANY(%s) ORDER BY live.match_id FOR UPDATE OF live"
+_SEATS = f"SELECT {_SEAT_COLUMNS} FROM games_liveseat WHERE match_id = ANY(%s) ORDER BY id FOR UPDATE"
 _STEPS = "SELECT match_id, step FROM games_livestep WHERE match_id = ANY(%s) AND step <> '' ORDER BY match_id, version"
 
-_FIXED_IN_PLAY = ("seed",)
-_FIXED_IN_CHAIR = ("match_id", "number", "player_id", "kind")
+_FIXED_IN_MATCH = ("seed",)
+_FIXED_IN_SEAT = ("match_id", "number", "player_id", "kind")
 _decode_step = msgspec.json.Decoder(Step).decode
 
 
 class Claim(NamedTuple):
-    play: MatchRow
+    """A match's locked row, and the terms that it is played on."""
+
+    row: MatchRow
     game: str
     rules: int
     options: str
     per_turn: int
     allows_rest: bool
+
+    @property
+    def needs_replay(self) -> bool:
+        """It was dealt, but its cached state is missing or was written by other code."""
+        return self.row.turn > 0 and not history.is_current(rules_of(self.game, self.rules), self.row.state)
 
 
 def claim_with_moves(now: float, limit: int) -> list[Claim]:
@@ -62,39 +73,54 @@ def claim_named(match_ids: Iterable[str]) -> list[Claim]:
 
 
 def _claims(rows: list[Any]) -> list[Claim]:
-    width = len(MatchRow.__struct_fields__)
-    return list({row[0]: Claim(MatchRow(*row[:width]), *row[width:]) for row in rows}.values())
+    claims = {}
+    for game, rules, options, per_turn, allows_rest, *columns in rows:
+        row = MatchRow(*columns)
+        # A match comes once for each seat that has moved.
+        claims[row.match_id] = Claim(row, game, rules, options, per_turn, allows_rest)
+    return list(claims.values())
 
 
-class Docket:
-    """Claimed matches as sittings. Their seats are locked too, so a move cannot slip in beside a timeout."""
+class LockedMatches:
+    """Claimed matches, loaded. Their seats are locked too, so a move cannot slip in beside a timeout."""
 
     def __init__(self, claims: Sequence[Claim]) -> None:
-        chairs = defaultdict(list)
-        self._before: dict[int, tuple[Any, ...]] = {}
-        for row in sql.fetch(_CHAIRS, [[claim.play.match_id for claim in claims]]):
-            chairs[row[1]].append(SeatRow(*row))
-            self._before[row[0]] = tuple(row)
-        dealt = [(claim, chairs[claim.play.match_id]) for claim in claims if claim.play.match_id in chairs]
-        rests = rests_of(
-            c for claim, seats in dealt if stops_for_rest(claim.per_turn, claim.allows_rest) for c in seats
-        )
-        self.sittings = [_sitting(claim, seats, rests) for claim, seats in dealt]
-        self.undealt = [claim.play.match_id for claim in claims if claim.play.match_id not in chairs]
+        seats = defaultdict(list)
+        self._seats_as_loaded: dict[int, SeatRow] = {}
+        for columns in sql.fetch(_SEATS, [[claim.row.match_id for claim in claims]]):
+            seat = SeatRow(*columns)
+            seats[seat.match_id].append(seat)
+            self._seats_as_loaded[seat.id] = SeatRow(*columns)
 
-    def save(self, sittings: Sequence[MatchInPlay]) -> None:
-        for sitting in sittings:
-            sitting.publish()
-        changed = [chair for s in sittings for chair in s.chairs if astuple(chair) != self._before[chair.id]]
-        sql.update("games_livematch", [_without(sitting.play, _FIXED_IN_PLAY) for sitting in sittings])
-        sql.update("games_liveseat", [_without(chair, _FIXED_IN_CHAIR) for chair in changed])
-        _add_entries(sittings)
+        self.matches: list[MatchInPlay] = []
+        self.waiting_ids: list[str] = []  # of tables that have not been dealt
+        resting = []
+        for claim in claims:
+            if claim.row.match_id not in seats:
+                self.waiting_ids.append(claim.row.match_id)
+                continue
+            match = _load(claim, seats[claim.row.match_id])
+            self.matches.append(match)
+            if deadlines.stops_for_rest(claim.per_turn, claim.allows_rest):
+                resting.append(match)
+        load_rests(resting)
+
+    def save(self, matches: Sequence[MatchInPlay]) -> None:
+        changed_seats = []
+        for match in matches:
+            match.update_rows()
+            changed_seats += [seat for seat in match.seats if seat != self._seats_as_loaded[seat.id]]
+        sql.update("games_livematch", [_without(match.row, _FIXED_IN_MATCH) for match in matches])
+        sql.update("games_liveseat", [_without(seat, _FIXED_IN_SEAT) for seat in changed_seats])
+        _add_steps(matches)
 
 
-def add(sittings: Sequence[MatchInPlay]) -> None:
-    sql.insert("games_livematch", [asdict(sitting.play) for sitting in sittings])
-    sql.insert("games_liveseat", [asdict(chair) for sitting in sittings for chair in sitting.chairs])
-    _add_entries(sittings)
+def add(matches: Sequence[MatchInPlay]) -> None:
+    for match in matches:
+        match.update_rows()
+    sql.insert("games_livematch", [asdict(match.row) for match in matches])
+    sql.insert("games_liveseat", [asdict(seat) for match in matches for seat in match.seats])
+    _add_steps(matches)
 
 
 def remove(match_ids: list[str]) -> None:
@@ -109,31 +135,42 @@ def steps_of(match_ids: list[str]) -> dict[str, list[Step]]:
     return steps
 
 
-def stops_for_rest(per_turn: int, allows_rest: bool) -> bool:
-    return allows_rest and per_turn >= deadlines.SHORTEST_TURN_WITH_REST
-
-
-def rests_of(chairs: Iterable[SeatRow]) -> dict[int, Rest]:
-    people = {chair.player_id for chair in chairs if chair.kind == Kind.PERSON}
+def load_rests(matches: Sequence[MatchInPlay]) -> None:
+    """Tell these matches of their players' quiet hours and vacations."""
+    people = {seat.player_id for match in matches for seat in match.seats if seat.kind == Kind.PERSON}
     if not people:
-        return {}
+        return
     resting = User.objects.filter(pk__in=people).exclude(quiet_from=None, away_until=None)
-    return {user.pk: Rest.of(user) for user in resting}
+    rests = {user.pk: Rest.of(user) for user in resting}
+    for match in matches:
+        match.rests = rests
 
 
-def _sitting(claim: Claim, chairs: list[SeatRow], rests: dict[int, Rest]) -> MatchInPlay:
-    play, game, options = claim.play, rules_of(claim.game, claim.rules), msgspec.json.decode(claim.options)
-    table = history.thaw(game, play.seed, play.turn, play.state)
-    if table is None:
-        steps = steps_of([play.match_id])[play.match_id]
-        *_, (_, table, _) = history.retrace(game, len(chairs), options, play.seed, steps)
-    chairs.sort(key=lambda chair: chair.number)
-    resting = rests if stops_for_rest(claim.per_turn, claim.allows_rest) else {}
-    return MatchInPlay(play, chairs, table, options, claim.per_turn, resting)
+def rebuild_state(claim: Claim) -> None:
+    """Replay the match, holding no lock, and cache its state unless it has moved on meanwhile."""
+    row = claim.row
+    if seats := LiveSeat.objects.filter(match_id=row.match_id).count():
+        state = history.freeze(_replay(claim, seats))
+        LiveMatch.objects.filter(pk=row.match_id, version=row.version).update(state=state)
 
 
-def _add_entries(sittings: Sequence[MatchInPlay]) -> None:
-    sql.insert("games_livestep", [asdict(entry) for sitting in sittings for entry in sitting.entries])
+def _load(claim: Claim, seats: list[SeatRow]) -> MatchInPlay:
+    row = claim.row
+    position = history.thaw(rules_of(claim.game, claim.rules), row.seed, row.turn, row.state)
+    if position is None:
+        position = _replay(claim, len(seats))
+    seats.sort(key=lambda seat: seat.number)
+    return MatchInPlay(row, seats, position, msgspec.json.decode(claim.options), claim.per_turn, rests={})
+
+
+def _replay(claim: Claim, seats: int) -> Position:
+    row, options = claim.row, msgspec.json.decode(claim.options)
+    steps = steps_of([row.match_id])[row.match_id]
+    return history.retrace(rules_of(claim.game, claim.rules), seats, options, row.seed, steps)[-1].position
+
+
+def _add_steps(matches: Sequence[MatchInPlay]) -> None:
+    sql.insert("games_livestep", [asdict(step) for match in matches for step in match.new_steps])
 
 
 def _without(row: MatchRow | SeatRow, fixed: tuple[str, ...]) -> sql.Row:

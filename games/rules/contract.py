@@ -59,6 +59,7 @@ class Game(ABC, Generic[State]):
     max_seats: ClassVar[int]
     options: ClassVar[tuple[Option, ...]]
     short_options: ClassVar[Options]  # a match brief enough for a slow event
+    turns_share_clock: ClassVar[bool] = True  # when one seat has several in a row, such as a draw and its discard
 
     state_type: ClassVar[type]
     # TypedDicts, from which the API's schema is made.

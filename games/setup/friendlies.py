@@ -89,7 +89,7 @@ def accept(match_id: str, player: User, now: datetime) -> Match:
         match.status, match.started_at = Status.PLAYING, now
         match.save()
         store.remove([match.pk])
-        start.deal([(match, seats, claims[0].play.seed)], now)
+        start.deal([(match, seats, claims[0].row.seed)], now)
     else:
         _show_change(match)
     return match

@@ -12,13 +12,15 @@ from accounts.models import Kind, User
 from foundation.jobs.hints import hint
 from foundation.refusals import Refusal
 from games.catalogue import OFFERINGS, rules_of
-from games.clocks import deadlines
+from games.clocks import deadlines, outages
 from games.models import Match, Origin, Seat, Status
 from games.referee import resolving, store
-from games.referee.match_in_play import MatchInPlay, MatchRow, SeatRow
+from games.referee.match_in_play import MatchInPlay
+from games.referee.rows import MatchRow, SeatRow
 from games.rules.chance import SeededChance, commitment_to, new_seed
 from games.rules.contract import BadSetup
 from games.rules.position import Position
+from games.setup import deals
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Terms:
     allows_rest: bool = True
     ends_at: datetime | None = None  # the time until then is shared out as each seat's bank
     listed: bool = True  # if not, only its link leads to it while it waits for players
+    hosted: bool = True  # if not, nothing is dealt; see games.play.result_sheets
 
 
 def settle_options(terms: Terms, seats: int) -> dict[str, Any]:
@@ -49,7 +52,8 @@ def new_match(terms: Terms, seats: int, seed: str, now: datetime, by: User | Non
         options=settle_options(terms, seats),
         game=terms.game,
         rules=rules_of(terms.game).version,
-        commitment=commitment_to(seed),
+        hosted=terms.hosted,
+        commitment=commitment_to(seed) if terms.hosted else "",
         status=Status.PLAYING,
         rated=terms.rated,
         origin=terms.origin,
@@ -64,51 +68,62 @@ def new_match(terms: Terms, seats: int, seed: str, now: datetime, by: User | Non
 
 @transaction.atomic
 def start_matches(
-    terms: Terms, lineups: Sequence[Sequence[User]], now: datetime, by: User | None = None
+    terms: Terms,
+    lineups: Sequence[Sequence[User]],
+    now: datetime,
+    by: User | None = None,
+    deal_ids: list[str] | None = None,
 ) -> list[Match]:
-    """Seat and deal a match for each line-up, asking nobody. Thousands take a handful of statements."""
-    seeds = [new_seed() for _ in lineups]
-    matches = [new_match(terms, len(lineup), seed, now, by) for lineup, seed in zip(lineups, seeds, strict=True)]
-    seats = [
-        [Seat(match=match, number=number, player=player) for number, player in enumerate(lineup)]
-        for match, lineup in zip(matches, lineups, strict=True)
-    ]
-    Match.objects.bulk_create(matches, batch_size=1000)
-    Seat.objects.bulk_create([seat for table in seats for seat in table], batch_size=2000)
-    deal(list(zip(matches, seats, seeds, strict=True)), now, terms.ends_at)
+    """Seat and deal a match for each line-up, asking nobody. Thousands take a handful of statements.
+
+    Each has a seed of its own, unless `deal_ids` names a shared Deal for each line-up.
+    """
+    seeds = deals.seeds_to_play(deal_ids) if deal_ids else [new_seed() for _ in lineups]
+    tables = []
+    for index, (lineup, seed) in enumerate(zip(lineups, seeds, strict=True)):
+        match = new_match(terms, len(lineup), seed, now, by)
+        if deal_ids:
+            match.deal_id = deal_ids[index]
+        seats = [Seat(match=match, number=number, player=player) for number, player in enumerate(lineup)]
+        tables.append((match, seats, seed))
+    matches = Match.objects.bulk_create([match for match, _seats, _seed in tables], batch_size=1000)
+    Seat.objects.bulk_create([seat for _match, seats, _seed in tables for seat in seats], batch_size=2000)
+    if terms.hosted:
+        deal(tables, now, terms.ends_at)
     return matches
 
 
 def deal(tables: Sequence[tuple[Match, Sequence[Seat], str]], now: datetime, ends_at: datetime | None = None) -> None:
-    limit = ends_at.timestamp() if ends_at else None
-    sittings = [_sitting(match, seats, seed, now.timestamp(), limit) for match, seats, seed in tables]
-    resting = [
-        sitting
-        for sitting, (match, _seats, _seed) in zip(sittings, tables, strict=True)
-        if store.stops_for_rest(match.per_turn, match.allows_rest)
-    ]
-    rests = store.rests_of(chair for sitting in resting for chair in sitting.chairs)
-    for sitting in resting:
-        sitting.rests = rests
-        sitting.reset_deadlines()
-    for sitting in sittings:
-        sitting.publish()
-    store.add(sittings)
-    resolving.announce(sittings, now)
-    if not all(sitting.table.to_move for sitting in sittings):
-        hint("games.run_clocks")
+    """Each table is a saved match, its seats and its seed."""
+    set_back = outages.set_back_by(now)  # every timer is about to be moved back by this, these included
+    started = now.timestamp() + set_back
+    limit = ends_at.timestamp() + set_back if ends_at else None
+    dealt, resting = [], []
+    for match, seats, seed in tables:
+        in_play = _deal_one(match, seats, seed, started, limit)
+        dealt.append(in_play)
+        if deadlines.stops_for_rest(match.per_turn, match.allows_rest):
+            resting.append(in_play)
+    store.load_rests(resting)
+    for in_play in resting:
+        in_play.reset_deadlines()
+    store.add(dealt)
+    resolving.announce(dealt, now)
+    if not all(in_play.position.to_move for in_play in dealt):
+        hint("games.run_clocks")  # one is over as soon as it is dealt
 
 
-def _sitting(match: Match, seats: Sequence[Seat], seed: str, now: float, ends_at: float | None) -> MatchInPlay:
-    bank = None if ends_at is None else (ends_at - now) / len(seats)
-    chairs = []
+def _deal_one(match: Match, seats: Sequence[Seat], seed: str, now: float, ends_at: float | None) -> MatchInPlay:
+    seat_rows = []
     for seat in seats:
         assert seat.player is not None
-        kind = str(seat.player.kind)
-        chairs.append(
-            SeatRow(seat.pk, match.pk, seat.number, seat.player.pk, kind, bank=None if kind == Kind.HOUSE else bank)
-        )
-    table, events = Position.deal(rules_of(match.game, match.rules), len(seats), match.options, SeededChance(seed))
-    sitting = MatchInPlay(MatchRow(match.pk, seed, ends_at=ends_at), chairs, table, match.options, match.per_turn, {})
-    sitting.begin(events, now)
-    return sitting
+        row = SeatRow(seat.pk, match.pk, seat.number, seat.player.pk, str(seat.player.kind))
+        if ends_at is not None and row.kind != Kind.HOUSE:
+            row.bank = (ends_at - now) / len(seats)
+        seat_rows.append(row)
+    game = rules_of(match.game, match.rules)
+    position, events = Position.deal(game, len(seats), match.options, SeededChance(seed))
+    match_row = MatchRow(match.pk, seed, ends_at=ends_at)
+    in_play = MatchInPlay(match_row, seat_rows, position, match.options, match.per_turn, rests={})
+    in_play.begin(events, now)
+    return in_play

@@ -179,6 +179,20 @@ def test_an_outage_gives_the_round_and_ends_by_their_time_back(lost, is_told):
     assert told(notices.END_MOVED) == (players_of(tournament) if is_told else [])
 
 
+def test_a_system_clock_that_is_set_back_leaves_the_round_its_time_and_the_event_its_date():
+    with time_machine.travel(timezone.now(), tick=False) as clock:
+        tournament = running(swiss(2, 2, round_limit=7200))
+        limit, ends_by = limit_of(tournament), tournament.ends_by
+        outages.run_clocks_until(timezone.now())
+        clock.shift(-HOUR)
+        direct(tournament, timezone.now())
+        outages.run_clocks_until(timezone.now())
+        direct(tournament, timezone.now())
+
+    assert abs(limit_of(tournament) + HOUR - limit) < timedelta(milliseconds=1)
+    assert (tournament.ends_by, told(notices.END_MOVED)) == (ends_by, [])
+
+
 def down_between(tournament, began, ended):
     """The director is the first to wake afterwards, and the clocks second."""
     outages.run_clocks_until(began)

@@ -48,7 +48,7 @@ def _lengthen_round(tournament: Tournament, lost: timedelta, now: datetime) -> N
         if draft.publishes_at:
             draft.publishes_at += lost
             draft.save(update_fields=["publishes_at"])
-    if tournament.ends_by:
+    if tournament.ends_by and lost > timedelta():  # a system clock that was set back brings no date forward
         act = log.record(tournament, ActKind.OUTAGE, now, details={"seconds": round(lost.total_seconds())})
         round_limits.move_end(tournament, lost, act.pk, now, tell=lost > round_limits.WORTH_TELLING)
 

@@ -18,7 +18,7 @@ AT_ONCE = 5  # few, since all are given the same `now` and clocks start from it
 
 def direct_due(now: datetime) -> bool:
     """Says whether more may be due."""
-    if outages.clock_time(now) < now.timestamp():  # no timer is judged until an outage's time has been given back
+    if outages.clock_time(now) != now.timestamp():  # timers have yet to be moved for an outage or a jump of the clock
         return False
     # One that is failing keeps the timer that spaces out its retries.
     if noted := set(Note.objects.values_list("tournament", flat=True).distinct()):

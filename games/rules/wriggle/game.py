@@ -22,6 +22,7 @@ class Wriggle(Game[State]):
     max_seats = 8
     options = (Option("target", 20, 5, 100), Option("limit", None, 2, 17))
     short_options = {"target": 10}
+    turns_share_clock = False  # the last seat in a round weighs each grab afresh
 
     state_type = State
     view_type = WriggleView

@@ -60,12 +60,12 @@ def test_the_fairness_check_passes_and_fails_as_it_should():
 def test_the_expert_is_asked_with_only_what_the_seat_knew(monkeypatch):
     match, sights = finished("kaeng"), []
     frames = replays.frames_of(archives.archive_of(match))
-    other = next(action for action in frames[1].table.legal(0) if action != frames[2].moves[0].action)
+    other = next(action for action in frames[1].position.legal(0) if action != frames[2].moves[0].action)
     monkeypatch.setitem(OFFERINGS["kaeng"].bots, "expert", lambda sight, random: sights.append(sight) or other)
 
     assert "The expert would choose: Discard" in read(None, match, "replay/?step=1&seat=all&advice=1")
     [sight] = sights
-    assert sight.view == frames[1].table.view(0)
+    assert sight.view == frames[1].position.view(0)
     assert [fact["seat"] for fact in sight.events if fact["type"] == "dealt"] == [0]
 
 

@@ -61,7 +61,7 @@ def test_each_miss_is_told_once_and_each_move_is_put_down_to_whoever_made_it(gam
     for number in range(4):
         players, match = play_with_misses(game, number)
         steps = history.unpack(Archive.objects.get(pk=match.pk).steps)
-        notes |= {step.note for step in steps}
+        notes |= {step.reason for step in steps}
         for seat in match.seats.all():
             lines = whole_story(players[seat.number], match)
             moves = [step for step in steps if step.seat == seat.number and step.action]
@@ -70,7 +70,7 @@ def test_each_miss_is_told_once_and_each_move_is_put_down_to_whoever_made_it(gam
             for turn, text in lines:
                 if found := re.match(f"(You|Your stand-in) ({MOVE_VERBS[game]})", text):
                     told.append((turn, found[1]))
-            assert told == [(step.turn, "Your stand-in" if step.note else "You") for step in moves]
+            assert told == [(step.turn, "Your stand-in" if step.reason else "You") for step in moves]
             misses = [text for _turn, text in lines if re.match("Time ran out for you|You missed three", text)]
             assert len(misses) == seat.timeouts
 

@@ -51,6 +51,20 @@ def test_a_draw_and_its_discard_share_one_clock(clock):
     assert seen_by(ben, match).deadline == NOON + 100 * SECOND
 
 
+def test_each_grab_of_the_last_seat_in_a_round_has_its_own_clock(clock):
+    ana, ben = bot(), bot()
+    match = start("wriggle", [ana, ben], per_turn=60, options={"limit": 17})
+    move(ben, match, grab(0))
+
+    for _ in range(5):
+        wait(clock, 45 * SECOND)
+        move(ana, match, grab(1))
+        assert (seen_by(ana, match).to_move, seen_by(ana, match).deadline) == ([0], timezone.now() + 60 * SECOND)
+    assert notes(match) == []
+    wait(clock, 60 * SECOND)
+    assert notes(match) == [("stand_in", 0, "timeout")]
+
+
 def test_when_the_clock_runs_out_a_stand_in_plays_the_whole_visit_and_the_log_says_so(clock):
     ana, ben = bot(), bot()
     match = start("kaeng", [ana, ben], per_turn=60)

@@ -7,7 +7,7 @@ from accounts.models import User
 from foundation.refusals import Refusal
 from games import records
 from games.models import Match
-from games.play import rulings
+from games.play import forfeits, rulings
 from tests.harness.play import Api, bot, person, play_out, seen_by, settle, staff, start
 
 pytestmark = [pytest.mark.django_db, pytest.mark.both_databases]
@@ -65,6 +65,16 @@ def test_a_declined_or_forgotten_invitation_is_void():
     assert Api(ben).post(f"matches/{declined}/accept/").json()["code"] == "not_waiting"
     settle(timezone.now() + timedelta(days=8))
     assert Api().get(f"matches/{forgotten}/").json()["status"] == "void"
+
+
+def test_a_guest_by_link_whose_account_closes_frees_the_seat_and_the_table_goes_on_waiting():
+    table, guest = open_table(person("ana"), ["ana", None, None]).json()["id"], person()
+    Api(guest).post(f"matches/{table}/accept/")
+
+    forfeits.remove_players([guest], timezone.now())
+
+    state = Api().get(f"matches/{table}/").json()
+    assert (state["status"], [seat["name"] for seat in state["seats"]]) == ("waiting", ["ana", None, None])
 
 
 def test_staff_seat_anyone_at_once_and_see_no_hand():

@@ -71,26 +71,26 @@ def scene(club):
     return club
 
 
-def sitting_of(match):
-    docket = store.Docket(store.claim_named([match.pk]))
-    return docket, docket.sittings[0]
+def lock_and_load(match):
+    locked = store.LockedMatches(store.claim_named([match.pk]))
+    return locked, locked.matches[0]
 
 
 def change_all_that_is_hidden(match, reader):
     """Another seed, other cards and choices, other stored moves, and none of the whispers that others heard."""
-    (docket, sitting), seat, random = sitting_of(match), seen_by(reader, match).seat, Random(1)
-    real = sitting.table
-    holders = [c.number for c in sitting.chairs if c.number != seat and real.view(c.number) != real.view(None)]
+    (locked, in_play), seat, random = lock_and_load(match), seen_by(reader, match).seat, Random(1)
+    real = in_play.position
+    holders = [c.number for c in in_play.seats if c.number != seat and real.view(c.number) != real.view(None)]
     redeals = (replace(real, state=real.game.redeal(real.state, seat, random)) for _ in range(1000))
-    sitting.table = twin = next(one for one in redeals if all(one.view(held) != real.view(held) for held in holders))
+    in_play.position = twin = next(one for one in redeals if all(one.view(held) != real.view(held) for held in holders))
 
     def another(number, action, table):
         return next(other for other in [*table.legal(number), {"type": "another"}] if other != action)
 
-    for chair in sitting.chairs:
-        if chair.action and chair.number != seat:
-            chair.action = to_json(another(chair.number, msgspec.json.decode(chair.action), twin))
-    docket.save([sitting])
+    for seat_row in in_play.seats:
+        if seat_row.action and seat_row.number != seat:
+            seat_row.action = to_json(another(seat_row.number, msgspec.json.decode(seat_row.action), twin))
+    locked.save([in_play])
     LiveMatch.objects.filter(pk=match.pk).update(seed=seed_for("twin", match.pk))
     for row in LiveStep.objects.filter(match=match):
         row.events = to_json([e for e in msgspec.json.decode(row.events, type=list[Event]) if e.witnessed_by(seat)])
@@ -179,9 +179,9 @@ def told_elsewhere(club, role):
     QueuedNotice.objects.all().delete()
     mail.outbox, now = [], timezone.now()
     for _event, match in club.live.values():
-        _docket, sitting = sitting_of(match)
-        sitting.opened = sitting.chairs
-        resolving.announce([sitting], now)
+        _locked, in_play = lock_and_load(match)
+        in_play.clocks_started = in_play.seats
+        resolving.announce([in_play], now)
     export = said(club, role, "/accounts/export/", "POST")
     send_due(now + timedelta(hours=2))
 

@@ -8,6 +8,8 @@ from foundation.jobs import due
 from games import signals
 from games.clocks import outages
 from games.models import LiveSeat
+from games.play import clock_changes, forfeits
+from games.referee import resolving
 from games.tasks import run_clocks
 from ratings.models import Notice
 from tests.harness.play import bot, move, seen_by, start
@@ -80,3 +82,81 @@ def test_rows_behind_a_slow_one_wait_for_a_run_with_a_fresh_time(monkeypatch):
 
     assert due.work_through(Notice.objects.all(), done.append, NOON) is True
     assert len(done) == 1
+
+
+def let_time_pass(clock, seconds):
+    for _ in range(seconds // 4):
+        clock.shift(4 * SECOND)
+        tick()
+
+
+def time_left(match):
+    return seen_by(None, match).deadline - timezone.now()
+
+
+@pytest.mark.parametrize("jump", [HOUR, -HOUR, -400 * 24 * HOUR])
+def test_a_jump_of_the_system_clock_leaves_every_clock_and_limit_the_time_that_it_had(clock, jump):
+    ana, ben = bot(), bot()
+    match = start("kaeng", [ana, ben], per_turn=20, ends_at=NOON + HOUR)
+    tick()
+    let_time_pass(clock, 8)
+
+    clock.shift(jump)
+    tick()
+
+    assert (time_left(match), seen_by(None, match).clock.ends_at) == (12 * SECOND, NOON + HOUR + jump)
+    let_time_pass(clock, 8)
+    assert seen_by(None, match).to_move == [0]
+    let_time_pass(clock, 4)
+    assert (seen_by(None, match).to_move, time_left(match)) == ([1], 20 * SECOND)
+
+
+@pytest.mark.parametrize("jump", [HOUR, -HOUR, -3 * SECOND])
+def test_clocks_that_start_or_resume_before_a_jump_is_noticed_lose_nothing(clock, jump):
+    players = [bot(), bot()]
+    moved, paused = start("wriggle", players, per_turn=60), start("wriggle", players, per_turn=60)
+    tick()
+    clock_changes.pause([paused.pk], timezone.now())
+    let_time_pass(clock, 20)
+
+    clock.shift(jump)
+    dealt = start("wriggle", players, per_turn=60, ends_at=timezone.now() + HOUR)
+    clock_changes.resume([paused.pk], timezone.now())
+    for player in players:
+        move(player, moved)
+    tick()
+
+    assert min(time_left(match) for match in (moved, paused, dealt)) >= 60 * SECOND
+    assert seen_by(None, dealt).clock.ends_at >= timezone.now() + HOUR
+
+
+def test_a_sweep_that_began_before_the_clock_was_set_back_judges_nobody_by_the_old_time(clock):
+    match = start("kaeng", [bot(), bot()], per_turn=60)
+    tick()
+    clock.shift(-HOUR)
+    tick()
+
+    resolving.resolve_timers(NOON, expired_by=NOON.timestamp())
+
+    assert seen_by(None, match).turn == 1
+
+
+def test_a_sweep_that_only_waited_for_its_turn_is_no_jump(given_back):
+    tick()
+    outages.run_clocks_until(NOON - HOUR)
+    assert given_back == []
+
+
+def test_the_earlier_leaver_ranks_lower_although_the_clock_was_set_back_in_between(clock):
+    first, second, _stays = players = [bot(), bot(), bot()]
+    match = start("kaeng", players)
+    tick()
+
+    for leaver in (first, second):
+        forfeits.resign(match.pk, leaver, timezone.now())
+        resolving.resolve_moves(timezone.now())
+        clock.shift(-HOUR)
+        tick()
+        let_time_pass(clock, 4)
+
+    assert seen_by(None, match).result.ranks == (3, 2, 1)
