@@ -24,7 +24,8 @@ from games.rules.contract import Action
 
 logger = logging.getLogger(__name__)
 
-BATCH = 50  # seats for each asker in one run
+BATCH = 200  # seats for each asker in one run
+READ_AT_ONCE = 25  # matches; a slow bot may have time for only one of them
 RUN_SECONDS = 0.05  # of thought, for all askers together; a turn that opens meanwhile waits for the next run
 ASKERS_WITHOUT_PEOPLE = 4  # in one run, or just one while a person waits
 
@@ -46,7 +47,7 @@ _AWAITED = f"""
     ), queued AS (
         SELECT *, row_number() OVER (PARTITION BY asker, person_waits ORDER BY clock_started) AS place FROM awaited
     )
-    SELECT match_id, player_id, house_level, bot_seed, asker, person_waits FROM queued WHERE place <= {2 * BATCH}
+    SELECT match_id, player_id, house_level, bot_seed, asker, person_waits FROM queued WHERE place <= {BATCH}
 """
 
 _random = Random()  # not seeded from the match: a rival could then foresee a mixed strategy
@@ -68,7 +69,7 @@ def play_due(now: datetime) -> bool:
     played = 0
     for seats in shares:
         played += _play_for(RUN_SECONDS / len(shares), seats, now)
-    return played < len(awaited)
+    return played < len(awaited) or played >= BATCH
 
 
 def _shares(awaited: list[HouseSeat]) -> list[list[HouseSeat]]:
@@ -85,7 +86,7 @@ def _shares(awaited: list[HouseSeat]) -> list[list[HouseSeat]]:
     room = min(1 if with_people else ASKERS_WITHOUT_PEOPLE, len(without_people))
     first = sorted(with_people.values(), key=len)
     then = _random.sample(list(without_people.values()), room)
-    return [seats[:BATCH] for seats in first + then]
+    return first + then
 
 
 def _play_for(seconds: float, seats: list[HouseSeat], now: datetime) -> int:
@@ -107,10 +108,13 @@ def _with_states(seats: list[HouseSeat]) -> Iterator[tuple[HouseSeat, MatchState
     for seat in seats:
         by_bot[seat.player_id][seat.match_id] = seat
     for player_id, by_match in by_bot.items():
-        states = [state for state in match_state.states_of(list(by_match), player_id) if state.legal]
-        match_state.add_round_events(states)
-        for state in states:
-            yield by_match[state.id], state
+        match_ids = list(by_match)
+        for start in range(0, len(match_ids), READ_AT_ONCE):
+            states = match_state.states_of(match_ids[start : start + READ_AT_ONCE], player_id)
+            states = [state for state in states if state.legal]
+            match_state.add_round_events(states)
+            for state in states:
+                yield by_match[state.id], state
 
 
 def _choose(seat: HouseSeat, state: MatchState) -> Action:

@@ -12,9 +12,10 @@ from foundation.db import sql
 from foundation.jobs.hints import hint
 from foundation.refusals import Refusal
 from games.catalogue import rules_of
-from games.models import Archive, LiveSeat, LiveStep, Match, Seat, Status
-from games.queries.match_state import match_with_id
-from games.referee import history
+from games.models import Match, Seat, Status
+from games.play import earlier_moves
+from games.play.earlier_moves import SeatTurn
+from games.queries.match_state import no_such_match
 from games.referee.history import Step
 from games.rules.contract import Action, find_action
 
@@ -45,6 +46,16 @@ class SubmittedMove(NamedTuple):
     action: Action
 
 
+class _AwaitedSeat(NamedTuple):
+    match_id: str
+    player_id: int
+    turn: int
+    id: int
+    legal: str
+    game: str
+    rules: int
+
+
 def submit_move(player_id: int, match_id: str, turn: int, action: Action, now: datetime) -> int:
     """STORED or REPEATED. Repeating the call changes nothing."""
     [outcome] = submit_moves([SubmittedMove(player_id, match_id, turn, action)], now)
@@ -53,29 +64,37 @@ def submit_move(player_id: int, match_id: str, turn: int, action: Action, now: d
     return outcome
 
 
-def submit_moves(offers: Sequence[SubmittedMove], now: datetime) -> list[int | Refusal]:
-    """An outcome for each offer, in order."""
-    rows = sql.fetch(_AWAITED, [[o.match_id for o in offers], list({o.player_id for o in offers})])
-    awaited = {(match_id, player_id, turn): rest for match_id, player_id, turn, *rest in rows}
+def submit_moves(moves: Sequence[SubmittedMove], now: datetime) -> list[int | Refusal]:
+    """An outcome for each move, in order."""
+    awaited = _awaited_seats(moves)
     outcomes: dict[int, int | Refusal] = {}
     chosen: dict[int, sql.Row] = {}
-    for index, offer in enumerate(offers):
-        key = (offer.match_id, offer.player_id, offer.turn)
-        if key not in awaited:
+    for index, move in enumerate(moves):
+        key = (move.match_id, move.player_id, move.turn)
+        if (seat := awaited.get(key)) is None:
             continue
-        seat_id, stored_legal, game, rules = awaited[key]
-        legal = msgspec.json.decode(stored_legal)
-        if action := find_action(rules_of(game, rules).canonical(offer.action), legal):
-            chosen[index] = {"id": seat_id, "turn": offer.turn, "action": sql.to_json(action)}
+        legal = msgspec.json.decode(seat.legal)
+        if action := find_action(rules_of(seat.game, seat.rules).canonical(move.action), legal):
+            chosen[index] = {"id": seat.id, "turn": move.turn, "action": sql.to_json(action)}
             del awaited[key]
         else:
-            detail = _("That action is not open to you in turn %(turn)d.") % {"turn": offer.turn}
+            detail = _("That action is not open to you in turn %(turn)d.") % {"turn": move.turn}
             outcomes[index] = Refusal(422, "illegal_action", detail, legal=legal)
     if chosen:
         stored = _store(list(chosen.values()), now.timestamp())
-        outcomes |= {index: STORED for index, move in chosen.items() if move["id"] in stored}
+        outcomes |= {index: STORED for index, row in chosen.items() if row["id"] in stored}
         hint("games.resolve_turns")
-    return [outcomes.get(index) or _explain(offer) for index, offer in enumerate(offers)]
+    if unstored := {index: move for index, move in enumerate(moves) if index not in outcomes}:
+        outcomes.update(zip(unstored, _explain_all(list(unstored.values())), strict=True))
+    return [outcomes[index] for index in range(len(moves))]
+
+
+def _awaited_seats(moves: Sequence[SubmittedMove]) -> dict[tuple[str, int, int], _AwaitedSeat]:
+    """By match, player and turn."""
+    match_ids = [move.match_id for move in moves]
+    player_ids = list({move.player_id for move in moves})
+    seats = [_AwaitedSeat(*columns) for columns in sql.fetch(_AWAITED, [match_ids, player_ids])]
+    return {(seat.match_id, seat.player_id, seat.turn): seat for seat in seats}
 
 
 def _store(moves: list[sql.Row], now: float) -> set[int]:
@@ -94,34 +113,37 @@ def _store_one(move: sql.Row, now: float) -> list[Any]:
     return sql.fetch(_STORE_ONE, [move["action"], now, move["id"], move["turn"]])
 
 
-def _explain(offer: SubmittedMove) -> int | Refusal:
-    """Why a move was not stored. It may be there already, even if the match has moved on or ended."""
-    try:
-        match = match_with_id(offer.match_id)
-    except Refusal as refusal:
-        return refusal
-    seat = match.seats.filter(player_id=offer.player_id).first()
-    if seat is None:
-        return Refusal(403, "not_seated", _("You have no seat in this match."))
-    earlier = _earlier_move(seat, offer.turn)
+def _explain_all(moves: list[SubmittedMove]) -> list[int | Refusal]:
+    """Why each move was not stored, in the same few queries however many there are."""
+    matches = Match.objects.in_bulk({move.match_id for move in moves})
+    own_seats = Seat.objects.filter(match__in=matches, player__in={move.player_id for move in moves})
+    seats = {(seat.match_id, seat.player_id): seat for seat in own_seats}
+    turns = {}
+    for index, move in enumerate(moves):
+        if seat := seats.get((move.match_id, move.player_id)):
+            turns[index] = SeatTurn(move.match_id, seat.number, move.turn)
+    earlier = earlier_moves.find(turns.values())
+
+    outcomes: list[int | Refusal] = []
+    for index, move in enumerate(moves):
+        if move.match_id not in matches:
+            outcomes.append(no_such_match(move.match_id))
+        elif index not in turns:
+            outcomes.append(Refusal(403, "not_seated", _("You have no seat in this match.")))
+        else:
+            seat = seats[move.match_id, move.player_id]
+            outcomes.append(_explain(move, matches[move.match_id], seat, earlier.get(turns[index])))
+    return outcomes
+
+
+def _explain(move: SubmittedMove, match: Match, seat: Seat, earlier: Step | None) -> int | Refusal:
+    """The move may be there already, even if the match has moved on or ended."""
     if earlier is None or earlier.action is None or not earlier.is_own_move:
-        return Refusal(409, "not_your_turn", _why_not_awaited(match, seat, offer.turn, earlier))
-    if find_action(rules_of(match.game, match.rules).canonical(offer.action), [earlier.action]):
+        return Refusal(409, "not_your_turn", _why_not_awaited(match, seat, move.turn, earlier))
+    if find_action(rules_of(match.game, match.rules).canonical(move.action), [earlier.action]):
         return REPEATED
-    return Refusal(
-        409, "already_moved", _("You have already made another move in turn %(turn)d.") % {"turn": offer.turn}
-    )
-
-
-def _earlier_move(seat: Seat, turn: int) -> Step | None:
-    """Check the seat, the steps, then the archive: the referee moves it in that order."""
-    if stored := LiveSeat.objects.filter(pk=seat.pk, turn=turn).values_list("action", flat=True).first():
-        return Step(turn, seat.number, msgspec.json.decode(stored))
-    applied = LiveStep.objects.filter(match_id=seat.match_id, turn=turn).exclude(step="").values_list("step", flat=True)
-    steps = [msgspec.json.decode(step, type=Step) for step in applied]
-    if not steps and (archive := Archive.objects.filter(pk=seat.match_id).first()):
-        steps = history.unpack(archive.steps)
-    return next((step for step in steps if (step.turn, step.seat) == (turn, seat.number) and step.action), None)
+    detail = _("You have already made another move in turn %(turn)d.") % {"turn": move.turn}
+    return Refusal(409, "already_moved", detail)
 
 
 def _why_not_awaited(match: Match, seat: Seat, turn: int, stand_in: Step | None) -> str:

@@ -116,13 +116,13 @@ _decode_events = msgspec.json.Decoder(list[Event]).decode
 def match_with_id(match_id: str) -> Match:
     if match := Match.objects.filter(pk=match_id).first():
         return match
-    raise _no_such_match(match_id)
+    raise no_such_match(match_id)
 
 
 def state_of(match_id: str, viewer_id: int | None) -> MatchState:
     if states := states_of([match_id], viewer_id):
         return states[0]
-    raise _no_such_match(match_id)
+    raise no_such_match(match_id)
 
 
 def states_of(match_ids: Sequence[str], viewer_id: int | None) -> list[MatchState]:
@@ -167,7 +167,7 @@ def events_of(match_id: str, seat: int | None, after: int = -1) -> list[dict[str
     return [event for turn, events in turns if turn > after for event in witnessed(events, seat, turn)]
 
 
-def _no_such_match(match_id: str) -> Refusal:
+def no_such_match(match_id: str) -> Refusal:
     return Refusal(404, "not_found", _("There is no match “%(id)s”.") % {"id": match_id[:40]})
 
 

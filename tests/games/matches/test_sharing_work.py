@@ -9,11 +9,11 @@ from django.utils import timezone
 from games import records
 from games.catalogue import OFFERINGS
 from games.models import LiveMatch, LiveSeat, LiveStep, Match
-from games.play import forfeits, house_bots
+from games.play import forfeits, house_bots, moves, rulings
 from games.queries import replays
 from games.referee import history, resolving
 from games.setup import friendlies
-from games.setup.start import Terms
+from games.setup.start import Terms, start_matches
 from tests.harness.play import Api, bot, move, person, play_out, seen_by, start
 
 pytestmark = [pytest.mark.django_db, pytest.mark.both_databases]
@@ -61,8 +61,8 @@ def test_an_owner_with_many_tables_and_bots_gets_no_more_of_the_house_than_one_w
 def test_tables_where_a_person_waits_come_first_and_the_others_still_go_on(monkeypatch):
     abandoned = [table for _ in range(5) for table in open_tables(person(), 2, resign=True)]
     waiting = [open_tables(person(), 1)[0] for _ in range(2)]
-    order, submit = [], house_bots.moves.submit_moves
-    monkeypatch.setattr(house_bots.moves, "submit_moves", lambda moves, now: order.extend(moves) or submit(moves, now))
+    order, submit = [], moves.submit_moves
+    monkeypatch.setattr(moves, "submit_moves", lambda batch, now: order.extend(batch) or submit(batch, now))
 
     house_bots.play_due(timezone.now())
 
@@ -83,6 +83,19 @@ def test_the_referee_leaves_the_rest_for_another_transaction_once_it_has_taken_m
         runs.append((more, LiveStep.objects.exclude(step="").count()))
 
     assert runs == [(True, 6), (False, 9)]
+
+
+def test_a_full_batch_of_repeated_moves_takes_no_more_queries_than_a_small_one(django_assert_max_num_queries):
+    ana, ben, now = bot(), bot(), timezone.now()
+    matches = start_matches(Terms("wriggle"), [[ana, ben]] * 100, now)
+    batch = [moves.SubmittedMove(ana.pk, match.pk, 1, {"type": "grab", "count": 1}) for match in matches]
+    moves.submit_moves(batch[:60], now)
+    rulings.void_all([match.pk for match in matches[:30]], "To archive them", None, now)
+    resolving.resolve_moves(now)
+    moves.submit_moves(batch[60:], now)
+
+    with django_assert_max_num_queries(6):
+        assert moves.submit_moves(batch, now) == [moves.REPEATED] * 100
 
 
 def test_after_an_upgrade_the_referee_replays_a_match_before_it_takes_the_lock(slow_work):
