@@ -16,7 +16,7 @@ from games.play.rulings import MAX_REASON
 from tournaments.locking import changing
 from tournaments.models import Act, ActKind, Tournament
 from tournaments.models.log import PRIVATE_KINDS
-from tournaments.policy import access
+from tournaments.policy import access, situations
 
 MAX_KEY = 100
 COUNTS_ONCE_WITHIN = timedelta(minutes=5)
@@ -30,6 +30,7 @@ class Intent:
     now: datetime
     reason: str = ""
     key: str = ""
+    situation: str = ""  # what the page described; see tournaments.policy.situations
 
 
 def perform(
@@ -59,6 +60,7 @@ def perform(
         if earlier:
             return earlier
 
+        situations.check(tournament, intent.situation)
         act = tournament.acts.create(kind=kind, by=intent.by, reason=reason, made_at=intent.now)
         if not deed(act):
             act.delete()

@@ -35,6 +35,7 @@ STAGE_BYE = gettext_noop("Stage %(stage)s, round %(number)s of “%(event)s” h
 STAGE_DRAFT = gettext_noop("Stage %(stage)s, round %(number)s of “%(event)s” is drawn and waits for you to publish it.")
 FINISHED = gettext_noop("“%(event)s” is over. You finished in place %(place)s of %(players)s.")
 TOO_FEW = gettext_noop("“%(event)s” is cancelled, because too few players had entered by the start.")
+TOO_FEW_CHECKED_IN = gettext_noop("“%(event)s” is cancelled, because too few players had checked in by the start.")
 CALLED_OFF = gettext_noop("“%(event)s” is cancelled. The organiser's reason: %(reason)s")
 INVITED = gettext_noop("%(organiser)s invites you to play in “%(event)s”, which starts %(start)s.")
 INVITED_TO_JOIN = gettext_noop(
@@ -43,6 +44,10 @@ INVITED_TO_JOIN = gettext_noop(
 INVITED_LATE = gettext_noop("%(organiser)s invites you to play in “%(event)s”, which has already started.")
 PROMOTED = gettext_noop("A place has come free in “%(event)s”, and it is yours. It starts %(start)s.")
 CHECK_IN = gettext_noop("Check in for “%(event)s” before %(start)s, or you will lose your place.")
+CHECK_IN_WAITING = gettext_noop(
+    "You are on the waiting list for “%(event)s”. Check in before %(start)s, or you will be passed over."
+)
+PASSED_OVER = gettext_noop("A place came free in “%(event)s”, and you were passed over because you had not checked in.")
 MISSED = gettext_noop("“%(event)s” has started without you, because you had not checked in.")
 START_MOVED = gettext_noop("“%(event)s” now starts %(start)s.")
 END_MOVED = gettext_noop("“%(event)s” will now end by %(end)s.")
@@ -55,11 +60,15 @@ YOUR_MOVE = gettext_noop("The organiser of “%(event)s” reminds you that a ta
 STARTS_SOON = gettext_noop("The organiser reminds you that “%(event)s” starts %(start)s.")
 SUBSTITUTED = gettext_noop("You are in “%(event)s” as a substitute, from its next round.")
 DISQUALIFIED = gettext_noop("You have been disqualified from “%(event)s”. The organiser's reason: %(reason)s")
+WITHDRAWN = gettext_noop("The organiser has withdrawn you from “%(event)s”.")
+WITHDRAWN_BECAUSE = gettext_noop("You have been withdrawn from “%(event)s”. The organiser's reason: %(reason)s")
+ASKED_BACK = gettext_noop("The organiser invites you back into “%(event)s”. Enter again to play on.")
 RULED = gettext_noop("There is a ruling on a match of yours in “%(event)s”: %(reason)s")
 
 WITH_STAGE = {ROUND: STAGE_ROUND, ROUND_UNTIL: STAGE_ROUND_UNTIL, BYE: STAGE_BYE, DRAFT: STAGE_DRAFT}
-CHECKS = {INVITED: STILL_INVITED, CHECK_IN: NOT_CHECKED_IN, YOUR_MOVE: STILL_TO_MOVE}
-THE_SAME_FOR_ALL = {TOO_FEW, CALLED_OFF, START_MOVED, END_MOVED, MESSAGE, STARTS_SOON}  # once for an owner of many bots
+CHECKS = {INVITED: STILL_INVITED, CHECK_IN: NOT_CHECKED_IN, CHECK_IN_WAITING: NOT_CHECKED_IN, YOUR_MOVE: STILL_TO_MOVE}
+# Sent once to an owner of many bots.
+THE_SAME_FOR_ALL = {TOO_FEW, TOO_FEW_CHECKED_IN, CALLED_OFF, START_MOVED, END_MOVED, MESSAGE, STARTS_SOON}
 
 
 def notice(tournament: Tournament, occasion: str, category: Category, template: str, **values: Value) -> Notice:
@@ -114,10 +123,10 @@ def finished(tournament: Tournament, now: datetime) -> None:
 
 
 def cancelled(tournament: Tournament, now: datetime) -> None:
-    too_few = tournament.ending == Ending.TOO_FEW_CAME
-    template = TOO_FEW if too_few else CALLED_OFF
+    too_few: dict[str, str] = {Ending.TOO_FEW_CAME: TOO_FEW, Ending.NO_CHECK_IN: TOO_FEW_CHECKED_IN}
+    template = too_few.get(tournament.ending, CALLED_OFF)
     news = notice(tournament, "cancelled", Category.EVENT_OVER, template, reason=tournament.ending_note)
-    organiser = [tournament.organiser_id] if too_few else []
+    organiser = [tournament.organiser_id] if tournament.ending in too_few else []
     tell(tournament, news, entrants(tournament) + organiser, now)
 
 
@@ -145,13 +154,19 @@ def promoted(tournament: Tournament, players: Iterable[User], now: datetime) -> 
 
 
 def check_in_opened(tournament: Tournament, now: datetime) -> None:
-    pending = tournament.entries.holding().filter(checked_in_at=None)
-    news = notice(tournament, f"check_in:{tournament.starts_at.timestamp():.0f}", Category.EVENT_NEWS, CHECK_IN)
-    tell(tournament, news, pending.values_list("player", flat=True), now)
+    occasion = f"check_in:{tournament.starts_at.timestamp():.0f}"
+    for status, template in (EntryStatus.ENTERED, CHECK_IN), (EntryStatus.WAITING, CHECK_IN_WAITING):
+        pending = tournament.entries.filter(status=status, checked_in_at=None).values_list("player", flat=True)
+        tell(tournament, notice(tournament, occasion, Category.EVENT_NEWS, template), pending, now)
 
 
 def missed_check_in(tournament: Tournament, players: Iterable[User], now: datetime) -> None:
     news = notice(tournament, "missed", Category.EVENT_NEWS, MISSED)
+    tell(tournament, replace(news, act_by=None), _ids(players), now)
+
+
+def passed_over(tournament: Tournament, players: Iterable[User], now: datetime) -> None:
+    news = notice(tournament, "passed_over", Category.EVENT_NEWS, PASSED_OVER)
     tell(tournament, replace(news, act_by=None), _ids(players), now)
 
 

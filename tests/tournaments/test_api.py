@@ -143,6 +143,9 @@ def test_every_act_is_in_the_api_and_in_the_log():
         return reply.json().get("act")
 
     done = [act("reseed", players=["e"]), act("keep-apart", players=["a", "b"], team="North")]
+    tournament.invitations.create(email="old@example.org", sent_at=tournament.created_at)
+    done += [act("correct-invitation", email="old@example.org", new_email="new@example.org")]
+    done += [act("revoke-invitation", email="new@example.org")]
     act("start")
     done += [act("swap", players=["a", "c"]), act("publish"), act("extend", seconds=60), act("remind")]
     done += [act("undo", act=done[-2]["id"]), act("pause"), act("resume"), act("announce", text="Tea at four.")]

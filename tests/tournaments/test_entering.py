@@ -68,7 +68,8 @@ def test_those_who_miss_check_in_give_way_to_those_who_wait_and_did_not():
         entries.check_in(tournament, intent(player, now=tournament.check_in_opens_at))
     direct(tournament, tournament.starts_at)
 
-    assert told(notices.CHECK_IN) == players
+    assert (told(notices.CHECK_IN), told(notices.CHECK_IN_WAITING)) == ([ana, ben], [cat, dee])
+    assert told(notices.PASSED_OVER) == [cat]
     assert statuses(tournament) == {ana: "entered", ben: "missed", cat: "waiting", dee: "entered"}
     assert set(seated_at(open_matches(tournament)[0])) == {ana, dee}
 

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.db.models import Q
 from django.utils.translation import gettext as _
-from icalendar import Calendar, Event, vDuration
+from icalendar import Calendar, Event, Timezone, TimezoneStandard, vDuration
 
 from accounts.models import User
 from tournaments.models import CalendarKey, Entry, EntryStatus, Round, RoundStatus, Status, Tournament
@@ -60,8 +60,22 @@ def feed_of(user: User, now: datetime) -> bytes:
         limited.filter(fixtures__match__seats__player=user).only("tournament", "number", "ends_at").distinct()
     ):
         calendar.add_component(_round_limit(entries[played.tournament_id].tournament, played, now))
+    if not calendar.subcomponents:
+        calendar.add_component(_utc())
     content: bytes = calendar.to_ical()
     return content
+
+
+def _utc() -> Timezone:
+    """RFC 5545 forbids a calendar with no component. A time zone is one, and shows nothing."""
+    standard = TimezoneStandard()
+    standard.add("dtstart", datetime.fromisoformat("1970-01-01T00:00"))  # a local time, so it has no zone
+    standard.add("tzoffsetfrom", timedelta())
+    standard.add("tzoffsetto", timedelta())
+    zone = Timezone()
+    zone.add("tzid", "UTC")
+    zone.add_component(standard)
+    return zone
 
 
 def _beginning(entry: Entry, now: datetime) -> Iterator[Event]:

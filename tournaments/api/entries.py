@@ -18,7 +18,12 @@ from tournaments.models import EntryStatus, Tournament
 from tournaments.queries import schemas
 from tournaments.queries.schemas import EntryState
 
-ROSTER_FORM = {"type": "object", "properties": {"file": {"type": "string", "format": "binary"}}, "required": ["file"]}
+_ADDRESSES = {"type": "array", "items": {"type": "string"}}
+ROSTER_FORM = {
+    "type": "object",
+    "properties": {"file": {"type": "string", "format": "binary"}, "use_account": _ADDRESSES, "use_email": _ADDRESSES},
+    "required": ["file"],
+}
 
 
 class WhoseEntry(Reasoned, kw_only=True):
@@ -75,6 +80,8 @@ class RosterView(APIView):
         if not request.content_type.lower().startswith("multipart/form-data") or "file" not in request.data:
             raise Refusal(400, "invalid", "Send the roster as multipart/form-data, in a field named `file`.")
         source = request.FILES["file"].read() if "file" in request.FILES else request.POST["file"]
+        choices = {email.lower(): True for email in request.POST.getlist("use_account")}
+        choices |= {email.lower(): False for email in request.POST.getlist("use_email")}
         if query.dry_run:
-            return rosters.preview(tournament, caller(request), source)
-        return rosters.enter(tournament, intent_of(request), source)
+            return rosters.preview(tournament, caller(request), source, choices)
+        return rosters.enter(tournament, intent_of(request), source, choices)

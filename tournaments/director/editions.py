@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from datetime import datetime
 
+from django.db.models import Q
 from msgspec.structs import replace
 
 from accounts.models import Kind, User
@@ -93,8 +94,9 @@ def schedule_next(tournament: Tournament, now: datetime) -> None:
 
 def _invite_again(last: Tournament, following: Tournament, now: datetime) -> None:
     """Everyone who was in the last edition or invited to it, unless they declined or were put out."""
-    welcome = last.entries.filter(removed=False, player__is_active=True).select_related("player")
-    welcome = welcome.exclude(status=EntryStatus.DISQUALIFIED).exclude(player__kind=Kind.HOUSE)
+    put_out = Q(status=EntryStatus.DISQUALIFIED) | Q(status=EntryStatus.WITHDRAWN, removed=True)
+    welcome = last.entries.filter(~put_out, player__is_active=True).exclude(player__kind=Kind.HOUSE)
+    welcome = welcome.select_related("player")
     players = [entry.player for entry in welcome if admission.admits_kind(following, entry.player)]
     places.give(following, players, EntryStatus.INVITED, now)
     invitations = [

@@ -35,7 +35,7 @@ def give(tournament: Tournament, players: Sequence[User], status: EntryStatus, n
         batch_size=2000,
         update_conflicts=True,
         unique_fields=["tournament", "player"],
-        update_fields=["status", "entered_at", "checked_in_at", "seed", "rating", "deviation"],
+        update_fields=["status", "entered_at", "checked_in_at", "seed", "rating", "deviation", "removed"],
     )
     if status == EntryStatus.INVITED:
         notices.invited(tournament, players, now)
@@ -49,17 +49,25 @@ def promote(tournament: Tournament, now: datetime, *, only_checked_in: bool = Fa
     if not tournament.is_coming:
         return
     waiting = tournament.entries.filter(status=EntryStatus.WAITING, player__is_active=True).select_related("player")
+    room = capacity.room_in(tournament)
     if only_checked_in:
+        notices.passed_over(tournament, [entry.player for entry in waiting[:room] if not entry.checked_in_at], now)
         waiting = waiting.exclude(checked_in_at=None)
-    if promoted := list(waiting[: capacity.room_in(tournament)]):
+    if promoted := list(waiting[:room]):
         tournament.entries.filter(pk__in=[entry.pk for entry in promoted]).update(status=EntryStatus.ENTERED)
         notices.promoted(tournament, [entry.player for entry in promoted], now)
 
 
-def take_away(tournament: Tournament, entry: Entry, status: EntryStatus, now: datetime) -> None:
-    """The player's open seats are forfeited, and before the start the place goes to whoever waits."""
-    held_a_place, entry.status = entry.status == EntryStatus.ENTERED, status
-    entry.save(update_fields=["status"])
+def take_away(
+    tournament: Tournament, entry: Entry, status: EntryStatus, now: datetime, *, removed: bool = False
+) -> None:
+    """The player's open seats are forfeited, and before the start the place goes to whoever waits.
+
+    `removed` says that a manager withdrew them.
+    """
+    held_a_place = entry.status == EntryStatus.ENTERED
+    entry.status, entry.removed = status, removed
+    entry.save(update_fields=["status", "removed"])
     if held_a_place:
         forfeits.forfeit_seats(tournament, [entry.player], now)
         promote(tournament, now)

@@ -18,9 +18,12 @@ from tournaments.policy import access, admission
 
 
 class TooFewPlayers(Refusal):
-    def __init__(self, players: int, needed: int) -> None:
+    def __init__(self, players: int, needed: int, ending: Ending) -> None:
         detail = _("The tournament needs %(needed)d players to start, and has %(players)d.")
+        if ending == Ending.NO_CHECK_IN:
+            detail = _("The tournament needs %(needed)d players to start, and %(players)d have checked in.")
         super().__init__(409, "too_few_players", detail % {"needed": needed, "players": players})
+        self.ending = ending
 
 
 def start(tournament: Tournament, intent: Intent) -> Act | None:
@@ -43,9 +46,9 @@ def start_on_time(tournament: Tournament, now: datetime) -> None:
         with transaction.atomic():
             log.record(tournament, ActKind.START, now)
             _begin(tournament, now)
-    except TooFewPlayers:
-        log.record(tournament, ActKind.CANCEL, now, details={"ending": Ending.TOO_FEW_CAME})
-        call_off(tournament, Ending.TOO_FEW_CAME, "", now)
+    except TooFewPlayers as refusal:
+        log.record(tournament, ActKind.CANCEL, now, details={"ending": refusal.ending.code})
+        call_off(tournament, refusal.ending, "", now)
 
 
 def call_off(tournament: Tournament, ending: Ending, note: str, now: datetime) -> None:
@@ -57,10 +60,14 @@ def call_off(tournament: Tournament, ending: Ending, note: str, now: datetime) -
 
 
 def _begin(tournament: Tournament, now: datetime) -> None:
+    rounds.drop_closed_accounts(tournament, now)
+    willing = tournament.entries.holding().count()
     _settle_field(tournament, now)
     entries = list(tournament.entries.entered())
-    if len(entries) < (needed := max(tournament.min_players, rules_of(tournament.game).min_seats)):
-        raise TooFewPlayers(len(entries), needed)
+    needed = max(tournament.min_players, rules_of(tournament.game).min_seats)
+    if len(entries) < needed:
+        enough_had_entered = willing > 0 and max(willing, tournament.fill_to or 0) >= needed
+        raise TooFewPlayers(len(entries), needed, Ending.NO_CHECK_IN if enough_had_entered else Ending.TOO_FEW_CAME)
     tournament.status, tournament.private = Status.RUNNING, False
     tournament.started_at, tournament.draw_seed = now, new_id()
     tournament.save()
@@ -73,7 +80,6 @@ def _begin(tournament: Tournament, now: datetime) -> None:
 
 
 def _settle_field(tournament: Tournament, now: datetime) -> None:
-    rounds.drop_closed_accounts(tournament, now)
     entered = tournament.entries.entered()
     # Nobody is dropped for missing a check-in that never opened, as after an early start.
     checked = admission.is_checking_in(tournament, now) and tournament.check_in_announced

@@ -69,6 +69,10 @@ class Entry(models.Model):
     def __str__(self) -> str:
         return f"Entry {self.pk} in {self.tournament_id}"
 
+    @property
+    def was_removed(self) -> bool:
+        return self.removed and self.status == EntryStatus.WITHDRAWN
+
 
 def new_code() -> str:
     return secrets.token_urlsafe(18)

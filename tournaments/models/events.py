@@ -36,6 +36,11 @@ class Ending(models.TextChoices):
     NO_CHECK_IN = "no_check_in", _("Too few players had checked in by the start.")
     CALLED_OFF = "called_off", _("The organiser called it off.")
 
+    @property
+    def code(self) -> str:
+        """As the API gives it. To programs, a missed check-in is one way in which too few came."""
+        return Ending.TOO_FEW_CAME.value if self == Ending.NO_CHECK_IN else self.value
+
 
 class Seeding(models.TextChoices):
     RATING = "rating", _("by rating")

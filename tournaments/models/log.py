@@ -19,6 +19,8 @@ class ActKind(models.TextChoices):
     ENTER = "enter", _("Player entered")
     INVITE = "invite", _("Player invited")
     ROSTER = "roster", _("Roster imported")
+    REVOKE_INVITATION = "revoke_invitation", _("Invitation revoked")
+    CORRECT_INVITATION = "correct_invitation", _("Invitation replaced")
     CHECK_IN = "check_in", _("Player checked in")
     WITHDRAW = "withdraw", _("Player withdrawn")
     REMOVE = "remove", _("Player removed")
@@ -44,7 +46,7 @@ class ActKind(models.TextChoices):
 
 
 # Who was asked, and how a draft came about, are the organiser's business.
-PRIVATE_KINDS = ("invite", "roster", "check_in", "redraw", "remind")
+PRIVATE_KINDS = ("invite", "roster", "revoke_invitation", "correct_invitation", "check_in", "redraw", "remind")
 
 
 def act_kinds() -> list[tuple[str, Any]]:

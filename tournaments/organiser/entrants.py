@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -34,6 +34,8 @@ def entrants(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     page, latest = Paginator(listed, PER_PAGE).get_page(request.GET.get("page")), tournament.rounds.latest_started()
     counts = dict(everyone.order_by().values_list("status").annotate(Count("pk")))
     mailed = tournament.invitations.filter(used_by=None).order_by("pk")
+    if wanted and wanted.isprintable():
+        mailed = mailed.filter(Q(email__icontains=wanted) | Q(name__icontains=wanted))
     context = {
         "tournament": tournament,
         "tab": "entrants",

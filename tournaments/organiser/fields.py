@@ -39,13 +39,19 @@ class KeyedForm(forms.Form):
     """Each rendering has its own key, so that sending it twice is one act."""
 
     key = forms.CharField(widget=forms.HiddenInput, initial=new_key, max_length=64, required=False)
+    situation = forms.CharField(widget=forms.HiddenInput, required=False)  # see tournaments.policy.situations
 
     def __init__(self, data: Any = None, files: Any = None, *, initial: dict[str, Any] | None = None) -> None:
         super().__init__(data, files, initial=initial, label_suffix="")
         self.status = 422
 
     def intent(self, by: User) -> Intent:
-        return Intent(by, timezone.now(), self.cleaned_data.get("reason", ""), self.cleaned_data["key"])
+        sent = self.cleaned_data
+        return Intent(by, timezone.now(), sent.get("reason", ""), sent["key"], sent["situation"])
+
+    def describe_situation(self) -> str:
+        """The facts that the page rests on, as they are now."""
+        return ""
 
     def show_refusal(self, refusal: Refusal) -> None:
         """Beside the field that it names, if the form has it."""
@@ -55,6 +61,9 @@ class KeyedForm(forms.Form):
         if refusal.code == "key_reused":
             self.data = self.data.copy()  # type: ignore[attr-defined]
             self.data["key"] = new_key()
+        if refusal.code == "situation_changed":  # they have been told, so sending it again is meant
+            self.data = self.data.copy()  # type: ignore[attr-defined]
+            self.data["situation"] = self.describe_situation()
 
     @property
     def reply_status(self) -> int:

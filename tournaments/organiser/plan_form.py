@@ -19,6 +19,7 @@ from games.clocks import deadlines
 from games.rules.contract import Game, Option
 from tournaments.formats import Stage
 from tournaments.formats.settings import MOST_STAGES
+from tournaments.models import Tournament
 from tournaments.models.settings import Section
 from tournaments.organiser.fields import (
     DurationField,
@@ -31,8 +32,9 @@ from tournaments.organiser.fields import (
     wall_time,
 )
 from tournaments.organiser.stage_form import StageForm
-from tournaments.policy import plans
+from tournaments.policy import plans, situations
 from tournaments.policy.plans import TournamentPlan
+from tournaments.policy.situations import Fact
 
 TIMES = ["starts_at", *(name for name, one in plans.SETTINGS.items() if isinstance(one.field, models.DateTimeField))]
 USUAL_FIELD, LARGEST_PREVIEW = 16, 10_000
@@ -84,9 +86,14 @@ class PlanForm(ChangeableSettings):
     stage_count = forms.IntegerField(widget=forms.HiddenInput, min_value=1, max_value=MOST_STAGES)
     reason = reason_field(required=False)
 
-    def __init__(self, data: Any, before: TournamentPlan, *, players: int = 0, needs_name: bool = True) -> None:
-        super().__init__(data, initial=_initial(before, players))
-        self.before = before
+    def __init__(
+        self, data: Any, before: TournamentPlan, *, tournament: Tournament | None = None, needs_name: bool = True
+    ) -> None:
+        """`tournament` is the one being edited, if any."""
+        entered = tournament.entries.entered().count() if tournament else 0
+        super().__init__(data, initial=_initial(before, entered))
+        self.before, self.tournament = before, tournament
+        self.fields["situation"].initial = self.describe_situation
         for name, setting in plans.SETTINGS.items():
             self.fields.setdefault(name, setting_field(setting))
         self.fields["name"].required = needs_name
@@ -101,6 +108,9 @@ class PlanForm(ChangeableSettings):
         stages = before.stages if data is None else [{}] * stage_count(data)
         most_seats = chosen.rules.max_seats if chosen else None
         self.stages = [StageForm(data, index, stage, most_seats) for index, stage in enumerate(stages)]
+
+    def describe_situation(self) -> str:
+        return situations.describe(self.tournament, [Fact.SETTINGS]) if self.tournament else ""
 
     @property
     def games(self) -> list[GameChoice]:

@@ -54,8 +54,7 @@ def edit(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 
     if not tournament.is_coming and request.method != "POST":
         return redirect("organiser:act", tournament.pk, "amend")
-    plan, entered = plans.plan_of(tournament), tournament.entries.entered().count()
-    form = PlanForm(_sent(request), plan, players=entered, needs_name="save" in request.POST)
+    form = PlanForm(_sent(request), plans.plan_of(tournament), tournament=tournament, needs_name="save" in request.POST)
     return _page(request, form, save, {"tournament": tournament, "tab": "settings"})
 
 

@@ -29,6 +29,13 @@ OUTCOMES = {
     "mailed": (_("Invited by email"), "info"),
     "already": (_("Already listed"), ""),
 }
+MATCHES = {
+    "username": _("Account %(name)s, found by its user name."),
+    "email": _("Account %(name)s, found by its confirmed address."),
+    "unconfirmed_email": _("Account %(name)s gives this address, and has not confirmed it."),
+    "name": _("Account %(name)s, found by its name alone."),
+}
+CHOICE = "choice:"  # and the line's address, as the name of its radio buttons
 
 
 class RosterForm(KeyedForm):
@@ -46,12 +53,18 @@ class RosterForm(KeyedForm):
     )
     # A browser cannot send a chosen file again, so the preview's page carries it.
     carried = forms.CharField(widget=forms.HiddenInput, required=False)
+    previewed = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def choices(self) -> rosters.Choices:
+        chosen = [(name, value) for name, value in self.data.items() if name.startswith(CHOICE)]
+        return {name.removeprefix(CHOICE): value == "account" for name, value in chosen}
 
     def source(self) -> bytes | str:
         file, lines, carried = (self.cleaned_data[name] for name in ("file", "lines", "carried"))
         if file and lines.strip():
             raise Refusal(422, "two_rosters", gettext("Give either a file or pasted lines, not both."))
         if file:
+            file.seek(0)
             return bytes(file.read(roster_file.LIMITS.size + 1))
         if carried:
             return _unpacked(carried)
@@ -65,11 +78,7 @@ def import_roster(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     form = RosterForm(request.POST, request.FILES) if request.method == "POST" else RosterForm()
     context: dict[str, Any] = {"tournament": tournament, "form": form}
     try:
-        if form.is_valid() and "confirm" in request.POST:
-            report = rosters.enter(tournament, form.intent(user_of(request)), form.source())
-            counts = " · ".join(f"{label}: {count}" for label, count in _counts(report))
-            imported = gettext("The roster is imported.")
-            messages.success(request, f"{imported} {counts}")
+        if form.is_valid() and "confirm" in request.POST and _imported(request, tournament, form):
             return redirect("organiser:entrants", tournament.pk)
         if form.is_valid():
             source = form.source()
@@ -79,6 +88,29 @@ def import_roster(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     return render(request, "tournaments/organiser/roster.html", context, status=form.reply_status)
 
 
+def _imported(request: HttpRequest, tournament: Tournament, form: RosterForm) -> bool:
+    """False if the preview no longer holds."""
+    intent, previewed = form.intent(user_of(request)), form.cleaned_data["previewed"]
+    try:
+        report = rosters.enter(tournament, intent, form.source(), form.choices(), previewed)
+    except Refusal as refusal:
+        if refusal.code != "situation_changed":
+            raise
+        messages.warning(request, refusal.detail)
+        return False
+    counts = " · ".join(f"{label}: {count}" for label, count in _counts(report))
+    imported = gettext("The roster is imported.")
+    messages.success(request, f"{imported} {counts}")
+    return True
+
+
+def _how_matched(row: rosters.RosterPlayer) -> str:
+    name = row.account or row.candidate
+    if name is None or row.matched_by is None:
+        return gettext("No account found.")
+    return MATCHES[row.matched_by] % {"name": name}
+
+
 def _counts(report: rosters.RosterReport) -> list[tuple[Any, int]]:
     counts: Counter[str] = Counter(row.outcome for row in report.players)
     return [(label, counts[outcome]) for outcome, (label, _tone) in OUTCOMES.items() if counts[outcome]]
@@ -86,12 +118,15 @@ def _counts(report: rosters.RosterReport) -> list[tuple[Any, int]]:
 
 def _preview(report: rosters.RosterReport, source: bytes | str) -> dict[str, Any]:
     taken = [row for row in report.players if row.outcome in OUTCOMES]
+    shown = sorted(taken, key=lambda row: row.candidate is None)[:MOST_SHOWN]  # those with a choice come first
     left_out = {(row.line, row.detail) for row in report.players if row.detail}
     problems = sorted(left_out.union((problem.line, problem.detail) for problem in report.problems))
     carried = _packed(source) if isinstance(source, bytes) else ""
     return {
         "counts": _counts(report),
-        "rows": [(row, *OUTCOMES[row.outcome]) for row in taken[:MOST_SHOWN]],
+        "rows": [(row, _how_matched(row), *OUTCOMES[row.outcome]) for row in shown],
+        "doubtful": sum(row.candidate is not None for row in shown),
+        "digest": rosters.digest_of(report.players),
         "more_rows": max(0, len(taken) - MOST_SHOWN),
         "problems": problems[:MOST_SHOWN],
         "problem_count": len(problems),

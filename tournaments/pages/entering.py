@@ -16,7 +16,8 @@ from foundation.refusals import Refusal
 from tournaments.actions.entering import entries
 from tournaments.log import Intent
 from tournaments.models import HOLDING, EntryStatus, Tournament
-from tournaments.policy import access
+from tournaments.policy import access, situations
+from tournaments.policy.situations import Fact
 
 # Given the tournament, the intent and the player, it does the deed and says what came of it.
 Deed = Callable[[Tournament, Intent, User], str]
@@ -52,7 +53,9 @@ def withdraw(request: HttpRequest, tournament_id: str) -> HttpResponse:
     entry = tournament.entries.filter(player=player, status__in=[*HOLDING, EntryStatus.INVITED]).first()
     if entry is None or tournament.is_over:
         return redirect(tournament)
-    return render(request, "tournaments/withdraw.html", {"tournament": tournament, "entry": entry, "player": player})
+    situation = situations.describe(tournament, [Fact.PHASE, Fact.ENTRY], entry)
+    context = {"tournament": tournament, "entry": entry, "player": player, "situation": situation}
+    return render(request, "tournaments/withdraw.html", context)
 
 
 def _withdraw(tournament: Tournament, intent: Intent, player: User) -> str:
@@ -69,11 +72,14 @@ def _answer(request: HttpRequest, tournament_id: str, deed: Deed) -> HttpRespons
     with_code = tournament.get_absolute_url() + (f"?{urlencode({'invitation': code})}" if code else "")
     if not isinstance(request.user, User):
         return redirect_to_login(with_code)
+    bot, situation = request.POST.get("bot", ""), request.POST.get("situation", "")
     try:
-        player = _player(request.user, request.POST.get("bot", ""))
-        outcome = deed(tournament, Intent(request.user, timezone.now()), player)
+        player = _player(request.user, bot)
+        outcome = deed(tournament, Intent(request.user, timezone.now(), situation=situation), player)
     except Refusal as refusal:
         messages.error(request, refusal.detail)
+        if deed is _withdraw and refusal.code == "situation_changed":  # ask again, saying what it would mean now
+            return redirect(request.path + (f"?{urlencode({'bot': bot})}" if bot else ""))
         return redirect(with_code)
     messages.success(request, outcome % {"name": player.username})
     is_still_seen = access.visible_to(request.user).filter(pk=tournament.pk).exists()

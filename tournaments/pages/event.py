@@ -30,14 +30,19 @@ CALM, BRISK, SOONEST = 30, 5, 2  # seconds between a page's looks at itself
 @require_safe
 def overview(request: HttpRequest, tournament_id: str) -> HttpResponse:
     tournament, viewer = access.tournament_with_id(tournament_id, request.user), request.user
-    frame, invitation = _frame(request, tournament), request.GET.get("invitation", "")[:100]
-    if invitation and not isinstance(viewer, User) and (address := admission.invited_address(tournament, invitation)):
+    frame, now = _frame(request, tournament), timezone.now()
+    code = request.GET.get("invitation", "")[:100]
+    address = admission.invited_address(tournament, code) if code else ""
+    invitation = code if address else ""
+    if address and not isinstance(viewer, User):
         welcome(request, address)
     news = log_of(tournament, None).filter(kind__in=[ActKind.ANNOUNCE, ActKind.RULE])[:NEWS]
     context = {
         "terms": terms.terms_of(tournament, frame["summary"].entrants),
         "invitation": invitation,
-        "part": own_part.part_of(tournament, viewer, timezone.now(), invitation) if isinstance(viewer, User) else None,
+        "link_is_spent": bool(code) and not invitation and not tournament.is_over,
+        "part": own_part.part_of(tournament, viewer, now, invitation) if isinstance(viewer, User) else None,
+        "obstacle_for_strangers": admission.obstacle_for_strangers(tournament, now, invited=bool(invitation)),
         "sign_up_is_open": not isinstance(viewer, User) and may_sign_up(request),
         "news": log_lines(tournament, list(news)),
         "sheet": standings_sheet(tournament, None, viewer, per_page=LEADERS) if frame["latest"] else None,

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy, ngettext
 from foundation.text.wording import duration, listed, roughly, say
 from games.models import Seat
 from tournaments.actions.acts import ORGANISER_ACTS
-from tournaments.models import Act, ActKind, Ending, Tournament
+from tournaments.models import Act, ActKind, Tournament
 from tournaments.pages import wording
 from tournaments.policy import plans
 
@@ -78,7 +78,7 @@ def _particulars(act: Act, seated: Sequence[str]) -> list[str]:
         case ActKind.REMOVE:
             return [say(_("The account of %(player)s was closed."), player=player)]
         case ActKind.CANCEL if "ending" in details:
-            return [str(Ending(details["ending"]).label)]
+            return [act.tournament.reason]  # which, unlike the code, tells a missed check-in apart
     if act.kind in ORGANISER_ACTS and (sentence := ORGANISER_ACTS[act.kind].declared.wording.in_log):
         return [say(str(sentence), **_values(details) | {"player": player, "other": other})]
     return [player or _head_count(details.get("players"))]

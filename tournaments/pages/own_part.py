@@ -14,7 +14,9 @@ from games.queries.match_state import awaited_seats
 from tournaments.models import HOLDING, Admits, Entry, EntryStatus, Round, RoundStatus, Status, Table, Tournament
 from tournaments.pages import tables
 from tournaments.pages.tables import TableCard
-from tournaments.policy import admission, capacity
+from tournaments.pages.why_out import why_out
+from tournaments.policy import admission, capacity, situations
+from tournaments.policy.situations import Fact
 from tournaments.queries.standings import bracket_of
 
 
@@ -26,6 +28,7 @@ class Footing:
     entry: Entry | None
     may_check_in: bool
     may_withdraw: bool
+    why_out: str = ""  # if they have lost their place, or never got one
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,8 @@ class Part:
     play: OwnPlay
     bots: list[Footing]  # those with an entry
     spare_bots: list[User]  # those that could be entered
+    shares_place: bool
+    situation: str  # for which the page offers to enter
 
     @property
     def may_enter(self) -> bool:
@@ -60,7 +65,7 @@ def part_of(tournament: Tournament, reader: User, now: datetime, invitation: str
     bots = list(reader.bots.filter(is_active=True).order_by("username"))
     held = {entry.player_id: entry for entry in tournament.entries.filter(player__in=[reader, *bots])}
     entry, refusal = held.get(reader.pk), admission.obstacle(tournament, reader, reader, now, invitation)
-    spare = [bot for bot in bots if bot.pk not in held or held[bot.pk].status == EntryStatus.WITHDRAWN]
+    spare = [bot for bot in bots if bot.pk not in held or _may_come_back(tournament, held[bot.pk])]
     is_playing = entry and entry.status == EntryStatus.ENTERED and tournament.status == Status.RUNNING
     return Part(
         _footing(tournament, reader, entry, now),
@@ -70,15 +75,28 @@ def part_of(tournament: Tournament, reader: User, now: datetime, invitation: str
         _play(tournament, reader, entry) if entry and is_playing else OwnPlay(),
         [_footing(tournament, bot, held[bot.pk], now) for bot in bots if bot.pk in held],
         spare if spare and _takes_bots(tournament, reader, spare[0], now, invitation) else [],
+        _shares_place(tournament, entry),
+        situations.describe(tournament, [Fact.PHASE, Fact.SETTINGS]),
     )
 
 
+def _shares_place(tournament: Tournament, entry: Entry | None) -> bool:
+    if entry is None or entry.place is None:
+        return False
+    return tournament.entries.filter(place=entry.place).count() > 1
+
+
+def _may_come_back(tournament: Tournament, entry: Entry) -> bool:
+    return entry.status == EntryStatus.WITHDRAWN and not admission.needs_asking_back(tournament, entry)
+
+
 def _footing(tournament: Tournament, player: User, entry: Entry | None, now: datetime) -> Footing:
-    if entry is None or tournament.is_over:
+    if entry is None:
         return Footing(player, entry, may_check_in=False, may_withdraw=False)
     holds = entry.status in HOLDING
     must_check_in = holds and not entry.checked_in_at and admission.is_checking_in(tournament, now)
-    return Footing(player, entry, must_check_in, holds or entry.status == EntryStatus.INVITED)
+    may_withdraw = not tournament.is_over and (holds or entry.status == EntryStatus.INVITED)
+    return Footing(player, entry, must_check_in, may_withdraw, why_out(tournament, entry))
 
 
 def _takes_bots(tournament: Tournament, owner: User, bot: User, now: datetime, invitation: str) -> bool:

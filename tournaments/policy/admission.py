@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from allauth.account.models import EmailAddress
-from django.db.models import Q
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import Kind, User
@@ -30,10 +30,28 @@ def obstacle(tournament: Tournament, by: User, player: User, now: datetime, code
     return None
 
 
-def invitation_for(tournament: Tournament, player: User, code: str) -> Invitation | None:
+def obstacle_for_strangers(tournament: Tournament, now: datetime, *, invited: bool) -> Refusal | None:
+    """Why signing up would not get a visitor in."""
+    try:
+        access.check_not_over(tournament)
+        if not invited:
+            if not takes_players(tournament):
+                raise TakesNoMore
+            _check_open(tournament, now, known=False)
+    except Refusal as refusal:
+        return refusal
+    return None
+
+
+def invitations_to(tournament: Tournament, player: User) -> QuerySet[Invitation]:
+    """The unused ones that were mailed to an address which the player has confirmed."""
     confirmed = EmailAddress.objects.filter(user=player, verified=True).values("email")
-    unused = tournament.invitations.filter(used_by=None)
-    return unused.filter(Q(code=code if code.isprintable() else "") | Q(email__in=confirmed)).first()
+    return tournament.invitations.filter(used_by=None, email__in=confirmed)
+
+
+def invitation_for(tournament: Tournament, player: User, code: str) -> Invitation | None:
+    by_code = tournament.invitations.filter(used_by=None, code=code if code.isprintable() else "")
+    return (by_code | invitations_to(tournament, player)).first()
 
 
 def invited_address(tournament: Tournament, code: str) -> str:
@@ -51,6 +69,9 @@ def status_for(
     if entry and entry.status in (EntryStatus.DISQUALIFIED, EntryStatus.REPLACED):
         detail = _("%(name)s was disqualified or replaced, and cannot enter again.")
         raise Refusal(409, "barred", detail % {"name": player.username})
+    if entry and needs_asking_back(tournament, entry) and not access.may_manage(by, tournament):
+        detail = _("The organiser withdrew %(name)s, and only a new invitation lets them back in.")
+        raise Refusal(403, "invitation_only", detail % {"name": player.username})
     if entry and entry.seed and not tournament.is_coming:
         _check_return(tournament, by, player, entry)
         return EntryStatus.ENTERED
@@ -63,6 +84,10 @@ def status_for(
         _check_open(tournament, now, known=entry is not None)
         _check_rating(tournament, player, now)
     return _newcomers_status(tournament, by, invited)
+
+
+def needs_asking_back(tournament: Tournament, entry: Entry) -> bool:
+    return tournament.invitation_only and entry.was_removed
 
 
 def takes_players(tournament: Tournament) -> bool:

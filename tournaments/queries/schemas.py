@@ -12,7 +12,7 @@ from msgspec.structs import asdict
 
 from accounts.models import User
 from tournaments import formats
-from tournaments.models import Act, Entry, EntryStatus, Fixture, Round, RoundStatus, Table, Tournament
+from tournaments.models import Act, Ending, Entry, EntryStatus, Fixture, Round, RoundStatus, Table, Tournament
 from tournaments.policy import access, plans
 from tournaments.policy.plans import TournamentPlan
 from tournaments.queries import standings, win_chances
@@ -138,7 +138,7 @@ def tournament_states(tournaments: Sequence[Tournament], viewer: access.Viewer) 
             started_at=one.started_at,
             finished_at=one.finished_at,
             ends_by=one.ends_by,
-            ending=one.ending or None,
+            ending=Ending(one.ending).code if one.ending else None,
             reason=one.reason or None,
             previous=previous.get(one.pk),
             recurrence=one.recurrence_id,

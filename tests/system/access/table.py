@@ -67,6 +67,7 @@ API = [
     *get(MANAGERS, "/api/v1/tournaments/{draft}/", "", "entries/", "rounds/", "standings/", "results.csv", "log/"),
     *post(MANAGERS, _COMING, method="PATCH", name="Plate"),
     *post(MANAGERS, _COMING, "open/", "start/", "clone/", "roster/", "reseed/", "keep-apart/"),
+    *post(MANAGERS, _COMING, "revoke-invitation/", "correct-invitation/"),
     *post(ACCOUNTS, _COMING, "entries/"),
     *post(MANAGERS | {"player"}, _COMING, "entries/", "check-in/", player="player"),
     *post(MANAGERS | {"player"}, _COMING, "entries/player/", method="DELETE"),

@@ -43,6 +43,15 @@ def test_the_feed_holds_my_starts_check_ins_and_round_limits():
     }
 
 
+def test_an_empty_feed_still_has_a_component_and_shows_no_event():
+    path = change(person())
+
+    [component] = Calendar.from_ical(browser_of().get(path).content).subcomponents
+
+    assert (component.name, component.to_tz().utcoffset(timezone.now()).seconds) == ("VTIMEZONE", 0)
+    assert events_at(path) == {}
+
+
 def test_a_cancelled_tournament_is_the_same_event_struck_out_and_its_name_stays_text():
     ana = person()
     tournament, path = scheduled(players=[ana], name="ถ้วย; END:VEVENT, \\x"), change(ana)

@@ -7,6 +7,7 @@ Players are given by name. Rulings are in `rulings`; see also `starting.start`, 
 from tournaments.actions.acts.definition import ORGANISER_ACTS
 from tournaments.actions.acts.drafts import publish, swap
 from tournaments.actions.acts.entrants import adjust, disqualify, keep_apart, reinstate, reseed, substitute
+from tournaments.actions.acts.invitations import correct_invitation, revoke_invitation
 from tournaments.actions.acts.messages import announce, remind
 from tournaments.actions.acts.timing import cancel, extend, pause, resume
 from tournaments.actions.acts.undoing import undo
@@ -16,6 +17,7 @@ __all__ = [
     "adjust",
     "announce",
     "cancel",
+    "correct_invitation",
     "disqualify",
     "extend",
     "keep_apart",
@@ -25,6 +27,7 @@ __all__ = [
     "remind",
     "reseed",
     "resume",
+    "revoke_invitation",
     "substitute",
     "swap",
     "undo",

@@ -12,13 +12,13 @@ from accounts.models import User
 from accounts.players import house_bots, player_named
 from foundation.refusals import Refusal
 from games.setup.friendlies import house_level
-from tournaments import log
+from tournaments import log, notices
 from tournaments.director import forfeits, places, rounds
 from tournaments.locking import changing
 from tournaments.log import Intent
-from tournaments.models import HOLDING, ActKind, Entry, EntryStatus, Tournament
+from tournaments.models import HOLDING, Act, ActKind, Entry, EntryStatus, Invitation, Tournament
 from tournaments.models.entries import Entries
-from tournaments.policy import access, admission
+from tournaments.policy import access, admission, situations
 
 
 def entries_of(tournament: Tournament, viewer: access.Viewer) -> Entries:
@@ -63,6 +63,16 @@ def enter(tournament: Tournament, intent: Intent, name: str = "", *, invitation:
         asked = access.needs_no_asking(by, player)
         if entry and (entry.status in HOLDING or (entry.status == EntryStatus.INVITED and not asked)):
             return entry, False
+        situations.check(tournament, intent.situation)
+        if (
+            entry
+            and entry.seed
+            and not asked
+            and tournament.started_at
+            and admission.needs_asking_back(tournament, entry)
+        ):
+            _ask_back(tournament, intent, entry)
+            return entry, True
         entry = _admit(tournament, intent, player, entry, invitation)
         if not access.speaks_for(by, player):
             kind = ActKind.ENTER if asked else ActKind.INVITE
@@ -104,13 +114,19 @@ def withdraw(tournament: Tournament, intent: Intent, name: str = "") -> Entry:
         if entry.status not in (*HOLDING, EntryStatus.INVITED):
             return entry
         access.check_not_over(tournament)
+        situations.check(tournament, intent.situation, entry)
+        by_manager = not access.speaks_for(intent.by, entry.player)
+        if by_manager:
+            admission.invitations_to(tournament, entry.player).delete()
         if entry.status == EntryStatus.INVITED:  # no trace is left: it would show who was asked, and still let them in
             tournament.entries.filter(pk=entry.pk).delete()
             entry.status = EntryStatus.WITHDRAWN
             return entry
         forfeits.check_not_at_table_with(tournament, intent.by, entry.player)
-        _log_if_managed(tournament, intent, ActKind.WITHDRAW, entry)
-        places.take_away(tournament, entry, EntryStatus.WITHDRAWN, intent.now)
+        if act := _log_if_managed(tournament, intent, ActKind.WITHDRAW, entry):
+            template = notices.WITHDRAWN_BECAUSE if act.reason else notices.WITHDRAWN
+            notices.from_organiser(tournament, act.pk, template, [entry.player_id], intent.now, reason=act.reason)
+        places.take_away(tournament, entry, EntryStatus.WITHDRAWN, intent.now, removed=by_manager)
         return entry
 
 
@@ -119,7 +135,7 @@ def _admit(tournament: Tournament, intent: Intent, player: User, entry: Entry | 
     invitation = admission.invitation_for(tournament, player, code)
     status = admission.status_for(tournament, by, player, now, entry, invited=invitation is not None)
     if invitation:
-        tournament.invitations.filter(pk=invitation.pk).update(used_by=player)
+        _use_invitation(tournament, invitation, player, now)
     if entry and entry.seed and not tournament.is_coming:
         return _bring_back(tournament, entry, now)
     [entry] = places.give(tournament, [player], status, now)
@@ -129,9 +145,26 @@ def _admit(tournament: Tournament, intent: Intent, player: User, entry: Entry | 
     return entry
 
 
+def _use_invitation(tournament: Tournament, invitation: Invitation, player: User, now: datetime) -> None:
+    """When a bot uses the link, its owner stays invited, now by their account."""
+    owner = player.owner
+    tournament.invitations.filter(pk=invitation.pk).update(used_by=owner or player)
+    if owner and admission.admits_kind(tournament, owner):
+        tournament.entries.get_or_create(player=owner, defaults={"status": EntryStatus.INVITED, "entered_at": now})
+
+
+def _ask_back(tournament: Tournament, intent: Intent, entry: Entry) -> None:
+    """They keep their seed and results, so they stay withdrawn until they choose to come back."""
+    access.check_not_over(tournament)
+    entry.removed = False
+    entry.save(update_fields=["removed"])
+    if act := _log_if_managed(tournament, intent, ActKind.INVITE, entry):
+        notices.from_organiser(tournament, act.pk, notices.ASKED_BACK, [entry.player_id], intent.now)
+
+
 def _bring_back(tournament: Tournament, entry: Entry, now: datetime) -> Entry:
-    entry.status = EntryStatus.ENTERED
-    entry.save(update_fields=["status"])
+    entry.status, entry.removed = EntryStatus.ENTERED, False
+    entry.save(update_fields=["status", "removed"])
     rounds.after_change(tournament, now)
     return entry
 
@@ -151,6 +184,8 @@ def _entry_for(tournament: Tournament, by: User, name: str) -> Entry:
     return entry_named(tournament, name or by.username)
 
 
-def _log_if_managed(tournament: Tournament, intent: Intent, kind: ActKind, entry: Entry) -> None:
-    if not access.speaks_for(intent.by, entry.player):
-        log.record(tournament, kind, intent.now, by=intent.by, reason=log.checked_reason(intent), player=entry.player)
+def _log_if_managed(tournament: Tournament, intent: Intent, kind: ActKind, entry: Entry) -> Act | None:
+    if access.speaks_for(intent.by, entry.player):
+        return None
+    reason = log.checked_reason(intent)
+    return log.record(tournament, kind, intent.now, by=intent.by, reason=reason, player=entry.player)

@@ -3,10 +3,12 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import islice
+from typing import Literal, TypeVar
 
-from django.db.models import QuerySet
+from allauth.account.models import EmailAddress
 from django.db.models.functions import Lower
 
 from accounts import names
@@ -16,22 +18,55 @@ from tournaments.actions.entering import roster_file
 SHORTEST_MISTYPED = 4  # letters: a shorter name is one slip away from too many others
 MOST_NEAR_MISSES = 200
 
+MatchedBy = Literal["username", "email", "unconfirmed_email", "name"]
+Row = TypeVar("Row")
 
-def accounts_of(lines: Sequence[roster_file.RosterLine]) -> list[User | None]:
-    """By user name, else by address, else by name; but a namesake with another address is somebody else."""
-    active = User.objects.filter(is_active=True).annotate(address=Lower("email")).order_by("-pk")
+
+@dataclass(frozen=True)
+class Candidate:
+    """The account that a line may mean."""
+
+    account: User
+    matched_by: MatchedBy
+    is_doubtful: bool  # the line has an address that this account has not confirmed, so it may mean somebody else
+
+
+def candidates_for(lines: Sequence[roster_file.RosterLine]) -> list[Candidate | None]:
+    """By user name, else by address, else by name. Banned accounts are found too, so as not to pass for newcomers."""
     folded = {names.fold(name) for line in lines for name in (line.username, line.name) if name}
-    named = {user.folded_name: user for user in _in_batches(lambda some: active.filter(folded_name__in=some), folded)}
     emails = {line.email for line in lines if line.email}
-    addressed = {user.email.lower(): user for user in _in_batches(lambda some: active.filter(address__in=some), emails)}
+    named = {user.folded_name: user for user in _in_batches(_with_names, folded)}
+    confirmed = {row.email.lower(): row.user for row in _in_batches(_confirmed_addresses, emails)}
+    unconfirmed = {user.email.lower(): user for user in _in_batches(_with_addresses, emails)}
 
-    def account_of(line: roster_file.RosterLine) -> User | None:
-        namesake = named.get(names.fold(line.name))
-        if namesake and namesake.email and line.email:
-            namesake = None
-        return named.get(names.fold(line.username)) or addressed.get(line.email) or namesake
+    def candidate_for(line: roster_file.RosterLine) -> Candidate | None:
+        ways: list[tuple[MatchedBy, User | None]] = [
+            ("username", named.get(names.fold(line.username))),
+            ("email", confirmed.get(line.email)),
+            ("unconfirmed_email", unconfirmed.get(line.email)),
+            ("name", named.get(names.fold(line.name))),
+        ]
+        for matched_by, account in ways:
+            if account:
+                return Candidate(account, matched_by, bool(line.email) and confirmed.get(line.email) != account)
+        return None
 
-    return [account_of(line) for line in lines]
+    return [candidate_for(line) for line in lines]
+
+
+def _with_names(folded: list[str]) -> Iterable[User]:
+    return User.objects.filter(folded_name__in=folded)
+
+
+def _confirmed_addresses(emails: list[str]) -> Iterable[EmailAddress]:
+    confirmed = EmailAddress.objects.filter(verified=True).select_related("user")
+    rows: Iterable[EmailAddress] = confirmed.annotate(address=Lower("email")).filter(address__in=emails)
+    return rows
+
+
+def _with_addresses(emails: list[str]) -> Iterable[User]:
+    """Of those who share an address, the oldest active account comes last, and so counts."""
+    return User.objects.annotate(address=Lower("email")).filter(address__in=emails).order_by("is_active", "-pk")
 
 
 def near_misses(unknown: Sequence[str], besides: Collection[str]) -> dict[str, str]:
@@ -60,7 +95,7 @@ def _bare(name: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", names.fold(name))))
 
 
-def _in_batches(find: Callable[[list[str]], QuerySet[User]], values: Iterable[str]) -> Iterable[User]:
+def _in_batches(find: Callable[[list[str]], Iterable[Row]], values: Iterable[str]) -> Iterable[Row]:
     remaining = iter(values)
     while some := list(islice(remaining, 10_000)):
         yield from find(some)

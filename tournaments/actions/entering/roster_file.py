@@ -78,6 +78,10 @@ class Roster:
     problems: tuple[Problem, ...]
 
 
+def is_email(text: str) -> bool:
+    return len(text) <= 254 and _EMAIL.fullmatch(text) is not None
+
+
 def read_roster(source: bytes | str, *, limits: Limits = LIMITS) -> Roster:
     """Each person once, in the file's order. A line with a problem gives no player. Raises `Unreadable`."""
     table = read_table(source, COLUMNS, limits)
@@ -179,7 +183,7 @@ def _fault(player: RosterLine) -> Problem | None:
     for name in (player.name, player.username):
         if len(name) > LONGEST_NAME:
             return Problem.at(player.line, LONG_NAME, value=name, limit=LONGEST_NAME)
-    if player.email and (len(player.email) > 254 or not _EMAIL.fullmatch(player.email)):
+    if player.email and not is_email(player.email):
         return Problem.at(player.line, BAD_EMAIL, value=player.email)
     return None
 

@@ -1,7 +1,9 @@
 """Entering a roster: what becomes of each line, and inviting by mail those who have no account."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from hashlib import sha256
 from typing import Literal
 
 from django.utils.translation import gettext as _
@@ -10,6 +12,7 @@ from msgspec import Struct
 from accounts.models import User
 from foundation import spreadsheets
 from foundation.refusals import Refusal
+from foundation.text.addresses import has_ascii_mailbox
 from tournaments import log, notices
 from tournaments.actions.entering import lookup, roster_file
 from tournaments.director import places
@@ -20,10 +23,17 @@ from tournaments.policy import access, admission, capacity
 MOST_INVITATIONS = 1_000  # to one tournament, unless staff ask: the site must not become a way to send bulk mail
 
 Outcome = Literal["entered", "waiting", "invited", "mailed", "already", "unreachable", "refused"]
+NEW: tuple[Outcome, ...] = ("entered", "waiting", "invited", "mailed")
+# For a line that may or may not mean an account, by the line's address: True takes the account, False the address.
+Choices = Mapping[str, bool]
 
 
 class RosterPlayer(Struct):
-    """`mailed`: has no account and is invited by mail. `unreachable`: has neither an account nor an address."""
+    """`mailed`: has no account and is invited by mail. `unreachable`: has neither an account nor an address.
+
+    `matched_by` says how `account` or `candidate` was found. A line with a `candidate` may mean that account or
+    somebody else, and the organiser may choose.
+    """
 
     name: str
     email: str
@@ -32,6 +42,8 @@ class RosterPlayer(Struct):
     outcome: Outcome
     detail: str = ""  # why nothing could be done
     suggestion: str | None = None  # if `unreachable`, a user name that may have been meant
+    matched_by: lookup.MatchedBy | None = None
+    candidate: str | None = None
 
 
 class RosterProblem(Struct):
@@ -44,28 +56,58 @@ class RosterReport(Struct):
     problems: list[RosterProblem]
 
 
-def preview(tournament: Tournament, by: User, source: bytes | str) -> RosterReport:
+def preview(tournament: Tournament, by: User, source: bytes | str, choices: Choices | None = None) -> RosterReport:
     """What `enter` would do with a file's bytes, or with pasted lines."""
     access.check_manager(by, tournament)
-    return _report(tournament, by, _read(source))[0]
+    roster = _read(source)
+    rows = _Judge(tournament, by, choices or {}).rows(roster.players, lookup.candidates_for(roster.players))
+    _suggest_accounts(rows, roster.players)
+    return RosterReport(rows, _problems(roster))
 
 
-def enter(tournament: Tournament, intent: Intent, source: bytes | str) -> RosterReport:
-    """Staff enter those with accounts, and an organiser invites them. Nobody is entered or invited twice."""
+def digest_of(rows: Sequence[RosterPlayer]) -> str:
+    """Differs between previews that promise different things."""
+    promised = [(row.line, row.account, row.candidate, row.outcome) for row in rows]
+    return sha256(repr(promised).encode()).hexdigest()
+
+
+def enter(
+    tournament: Tournament, intent: Intent, source: bytes | str, choices: Choices | None = None, previewed: str = ""
+) -> RosterReport:
+    """Staff enter those with accounts, and an organiser invites them. Nobody is entered or invited twice.
+
+    `previewed` is the digest of a preview made with no choices. If that no longer holds, nothing is done.
+    """
     access.check_manager(intent.by, tournament)
     roster = _read(source)
-    report = RosterReport([], [])
+    candidates = lookup.candidates_for(roster.players)
+    rows: list[RosterPlayer] = []
 
     def deed(act: Act) -> bool:
-        nonlocal report
-        report, accounts = _report(tournament, intent.by, roster)
-        _carry_out(tournament, report.players, accounts, act)
-        act.details = dict(Counter(row.outcome for row in report.players))
-        return any(row.outcome in ("entered", "waiting", "invited", "mailed") for row in report.players)
+        rows.extend(_Judge(tournament, intent.by, choices or {}).rows(roster.players, candidates))
+        if not any(row.outcome in NEW for row in rows):
+            return False
+        if previewed and previewed != digest_of(_Judge(tournament, intent.by, {}).rows(roster.players, candidates)):
+            detail = _("Something has changed since the preview, so nothing was imported. Here is a new one.")
+            raise Refusal(409, "situation_changed", detail)
+        _carry_out(tournament, rows, candidates, act)
+        act.details = dict(Counter(row.outcome for row in rows))
+        return True
 
-    log.perform(tournament, Intent(intent.by, intent.now, intent.reason), ActKind.ROSTER, deed)
-    left_out = [RosterProblem(row.line, row.detail) for row in report.players if row.detail]
-    return RosterReport(report.players, sorted(report.problems + left_out, key=lambda problem: problem.line))
+    log.perform(tournament, replace(intent, key=""), ActKind.ROSTER, deed)
+    _suggest_accounts(rows, roster.players)
+    left_out = [RosterProblem(row.line, row.detail) for row in rows if row.detail]
+    return RosterReport(rows, sorted(_problems(roster) + left_out, key=lambda problem: problem.line))
+
+
+def invite_address(tournament: Tournament, act: Act, by: User, name: str, email: str) -> None:
+    """As a roster of one line with that address. The caller holds the tournament's lock."""
+    candidates = lookup.candidates_for([roster_file.RosterLine("", email, 1)])
+    [row] = _Judge(tournament, by, {}).rows([roster_file.RosterLine(name, email, 1)], candidates)
+    if row.outcome not in NEW:
+        detail = row.detail or _("That address, or its account, is already on the list.")
+        raise Refusal(409, "not_invited", detail, field="new_email")
+    _carry_out(tournament, [row], candidates, act)
 
 
 def _read(source: bytes | str) -> roster_file.Roster:
@@ -75,16 +117,8 @@ def _read(source: bytes | str) -> roster_file.Roster:
         raise Refusal(413 if error.code == "file_too_large" else 422, error.code, error.phrase.worded(_)) from None
 
 
-def _report(tournament: Tournament, by: User, roster: roster_file.Roster) -> tuple[RosterReport, list[User | None]]:
-    access.check_not_over(tournament)
-    accounts, judge = lookup.accounts_of(roster.players), _Judge(tournament, by)
-    rows = [
-        RosterPlayer(one.name, one.email, one.line, account.username if account else None, *judge.of(one, account))
-        for one, account in zip(roster.players, accounts, strict=True)
-    ]
-    _suggest_accounts(rows, roster.players)
-    problems = [RosterProblem(problem.line, problem.phrase.worded(_)) for problem in roster.problems]
-    return RosterReport(rows, problems), accounts
+def _problems(roster: roster_file.Roster) -> list[RosterProblem]:
+    return [RosterProblem(problem.line, problem.phrase.worded(_)) for problem in roster.problems]
 
 
 def _suggest_accounts(rows: list[RosterPlayer], lines: Sequence[roster_file.RosterLine]) -> None:
@@ -100,18 +134,51 @@ def _suggest_accounts(rows: list[RosterPlayer], lines: Sequence[roster_file.Rost
 class _Judge:
     """Decides each line in turn, remembering the earlier ones."""
 
-    def __init__(self, tournament: Tournament, by: User) -> None:
-        self.tournament, self.by, self.room = tournament, by, capacity.room_in(tournament)
+    def __init__(self, tournament: Tournament, by: User, choices: Choices) -> None:
+        access.check_not_over(tournament)
+        self.tournament, self.by, self.choices = tournament, by, choices
+        self.room = capacity.room_in(tournament)
         self.is_open = admission.takes_players(tournament)
         self.statuses = dict(tournament.entries.values_list("player", "status"))
         self.mailed = set(tournament.invitations.values_list("email", flat=True))
-        self.asked = len(self.mailed) + sum(status == EntryStatus.INVITED for status in self.statuses.values())
+        invited = sum(status == EntryStatus.INVITED for status in self.statuses.values())
+        taken_back = tournament.acts.filter(kind__in=[ActKind.REVOKE_INVITATION, ActKind.CORRECT_INVITATION]).count()
+        self.asked = len(self.mailed) + invited + taken_back
 
-    def of(self, line: roster_file.RosterLine, account: User | None) -> tuple[Outcome, str]:
+    def rows(
+        self, lines: Sequence[roster_file.RosterLine], candidates: Sequence[lookup.Candidate | None]
+    ) -> list[RosterPlayer]:
+        return [self._row(line, candidate) for line, candidate in zip(lines, candidates, strict=True)]
+
+    def _row(self, line: roster_file.RosterLine, candidate: lookup.Candidate | None) -> RosterPlayer:
+        row = RosterPlayer(line.name, line.email, line.line, None, "refused")
+        if candidate:
+            row.matched_by = candidate.matched_by
+            if candidate.is_doubtful and candidate.account.is_active:
+                row.candidate = candidate.account.username
         try:
-            return self._known(account) if account else self._unknown(line), ""
+            if candidate and self._means_account(line, candidate):
+                row.account = candidate.account.username
+                row.outcome = self._known(candidate.account)
+            else:
+                row.outcome = self._unknown(line)
         except Refusal as refusal:
-            return "unreachable" if refusal.code == "unreachable" else "refused", refusal.detail
+            row.outcome = "unreachable" if refusal.code == "unreachable" else "refused"
+            row.detail = refusal.detail
+        return row
+
+    def _means_account(self, line: roster_file.RosterLine, candidate: lookup.Candidate) -> bool:
+        """Unless the organiser says so, a name alone does not outweigh an address."""
+        account = candidate.account
+        if not candidate.is_doubtful:
+            return True
+        if line.email in self.choices and account.is_active:
+            return self.choices[line.email]
+        if line.email in self.mailed:  # as was chosen when the roster was first imported
+            return False
+        if candidate.matched_by == "name":
+            return not account.email and account.pk in self.statuses  # likewise
+        return True
 
     def _unknown(self, line: roster_file.RosterLine) -> Outcome:
         if not line.email:
@@ -119,10 +186,17 @@ class _Judge:
             raise Refusal(422, "unreachable", detail)
         if line.email in self.mailed:
             return "already"
+        if not has_ascii_mailbox(line.email):
+            detail = _("This site can send email only to addresses with plain A–Z letters before the @.")
+            raise Refusal(422, "unreachable", detail)
         self._count_invitation()
         return "mailed"
 
     def _known(self, account: User) -> Outcome:
+        if not account.is_active:
+            raise Refusal(
+                403, "inactive", _("The account “%(name)s” is banned or closed.") % {"name": account.username}
+            )
         status, asked = self.statuses.get(account.pk), access.needs_no_asking(self.by, account)
         if status and not (status == EntryStatus.INVITED and asked):
             return "already"
@@ -133,8 +207,10 @@ class _Judge:
         elif not self.is_open:
             raise admission.TakesNoMore
         self.statuses[account.pk] = EntryStatus.ENTERED
-        self.room -= asked
-        return "invited" if not asked else "entered" if self.room >= 0 else "waiting"
+        if not asked:
+            return "invited"
+        self.room -= 1
+        return "entered" if self.room >= 0 else "waiting"
 
     def _count_invitation(self) -> None:
         if self.asked >= MOST_INVITATIONS and not self.by.is_superuser:
@@ -143,10 +219,14 @@ class _Judge:
         self.asked += 1
 
 
-def _carry_out(tournament: Tournament, rows: list[RosterPlayer], accounts: list[User | None], act: Act) -> None:
-    for outcomes, status in (("entered", "waiting"), EntryStatus.ENTERED), (("invited",), EntryStatus.INVITED):
-        if players := [one for row, one in zip(rows, accounts, strict=True) if one and row.outcome in outcomes]:
-            places.give(tournament, players, status, act.made_at)
+def _carry_out(
+    tournament: Tournament, rows: list[RosterPlayer], candidates: list[lookup.Candidate | None], act: Act
+) -> None:
+    found = [(row.outcome, one.account) for row, one in zip(rows, candidates, strict=True) if one]
+    if entering := [account for outcome, account in found if outcome in ("entered", "waiting")]:
+        places.give(tournament, entering, EntryStatus.ENTERED, act.made_at)
+    if invited := [account for outcome, account in found if outcome == "invited"]:
+        places.give(tournament, invited, EntryStatus.INVITED, act.made_at)
     invitations = [
         Invitation(tournament=tournament, email=row.email, name=row.name, sent_at=act.made_at)
         for row in rows

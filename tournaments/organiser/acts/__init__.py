@@ -2,7 +2,7 @@
 
 from tournaments.actions.acts import ORGANISER_ACTS
 from tournaments.models import ActKind
-from tournaments.organiser.acts import course, entering, entrants, messages, rounds, timing
+from tournaments.organiser.acts import course, entering, entrants, invitations, messages, rounds, timing
 from tournaments.organiser.acts.base import ActForm
 from tournaments.organiser.acts.declared import DeclaredForm, form_for
 
@@ -11,6 +11,7 @@ _OWN_FORMS: dict[str, type[DeclaredForm]] = {
     ActKind.ADJUST: entrants.Adjust,
     ActKind.ANNOUNCE: messages.Announce,
     ActKind.CANCEL: timing.Cancel,
+    ActKind.CORRECT_INVITATION: invitations.Correct,
     ActKind.EXTEND: timing.Extend,
     ActKind.KEEP_APART: entrants.KeepApart,
     ActKind.PAUSE: timing.OnClocks,
@@ -18,6 +19,7 @@ _OWN_FORMS: dict[str, type[DeclaredForm]] = {
     ActKind.REMIND: messages.Remind,
     ActKind.RESEED: entrants.Reseed,
     ActKind.RESUME: timing.OnClocks,
+    ActKind.REVOKE_INVITATION: invitations.OnInvitation,
     ActKind.SUBSTITUTE: entrants.Substitute,
     ActKind.SWAP: rounds.Swap,
     ActKind.UNDO: timing.Undo,

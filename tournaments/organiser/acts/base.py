@@ -12,6 +12,8 @@ from django.utils.translation import gettext_lazy as _
 from tournaments.log import Intent
 from tournaments.models import Entry, Tournament
 from tournaments.organiser.fields import KeyedForm, LongSelect, Text
+from tournaments.policy import situations
+from tournaments.policy.situations import Fact
 
 LONGEST_MENU = 500  # beyond it, a name is typed
 
@@ -26,12 +28,17 @@ class ActForm(KeyedForm):
     unneeded: ClassVar[Text] = _("Nothing needed changing.")
     is_grave: ClassVar[bool] = False
     returns_to: ClassVar[str] = "event"
+    rests_on: ClassVar[tuple[Fact, ...]] = (Fact.PHASE,)  # if one of these changes, the organiser is asked again
 
     def __init__(self, tournament: Tournament, data: Any = None, initial: dict[str, Any] | None = None) -> None:
         super().__init__(data, initial=initial)
         self.tournament = tournament
         self.order_fields([name for name in self.fields if name != "reason"])
         self.prepare()
+        self.fields["situation"].initial = self.describe_situation
+
+    def describe_situation(self) -> str:
+        return situations.describe(self.tournament, self.rests_on)
 
     def prepare(self) -> None:
         """Fit the fields to the tournament."""

@@ -15,9 +15,11 @@ from tournaments.organiser.acts.base import ActForm
 from tournaments.organiser.fields import WallTimeField, moment_at, reason_field, wall_time
 from tournaments.organiser.plan_form import ChangeableSettings
 from tournaments.policy import plans, recurrence
+from tournaments.policy.situations import Fact
 
 
 class Open(ActForm):
+    rests_on = (Fact.SETTINGS,)
     title = button = _("Open for entries")
     explanation = _("The tournament becomes public, takes entries and starts by itself at its time.")
     done = _("The tournament is open for entries.")
@@ -27,6 +29,7 @@ class Open(ActForm):
 
 
 class Start(ActForm):
+    rests_on = (Fact.SETTINGS,)
     title = button = _("Start now")
     explanation = _(
         "The first round is drawn, without anyone who has not accepted or has missed an open check-in. "
@@ -40,6 +43,7 @@ class Start(ActForm):
 
 
 class Amend(ActForm, ChangeableSettings):
+    rests_on = (Fact.SETTINGS,)
     title = _("Settings")
     explanation = _("Once a tournament has started, only these can change.")
     button, done = _("Save"), _("The settings are saved.")

@@ -10,6 +10,7 @@ from tournaments.models import EntryStatus, Level
 from tournaments.models.events import MOST_ENTRANTS
 from tournaments.organiser.acts.base import LONGEST_MENU, NamesField, player_field
 from tournaments.organiser.acts.declared import DeclaredForm
+from tournaments.policy.situations import Fact
 
 
 class Reseed(DeclaredForm):
@@ -70,6 +71,7 @@ class Substitute(DeclaredForm):
 
 
 class Adjust(DeclaredForm):
+    rests_on = (Fact.PHASE, Fact.STAGE)
     player = player_field(_("Player"))
     # Some phones' number pads have no minus sign.
     sign = forms.TypedChoiceField(label=_("Give or take"), choices=[(-1, _("Take away")), (1, _("Give"))], coerce=int)

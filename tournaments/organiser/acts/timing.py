@@ -10,9 +10,11 @@ from tournaments.models import ActKind, RoundStatus, Table
 from tournaments.organiser.acts.declared import DeclaredForm
 from tournaments.organiser.fields import DurationField
 from tournaments.pages.wording import table_name
+from tournaments.policy.situations import Fact
 
 
 class Extend(DeclaredForm):
+    rests_on = (Fact.PHASE, Fact.ROUND)
     seconds = DurationField(1, LONGEST_EXTENSION, label=_("Extend by"))
 
     def prepare(self) -> None:
