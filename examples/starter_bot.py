@@ -68,6 +68,7 @@ class Site:
         self.url = f"{address.scheme}://{address.netloc}"
         self._connection = connect(address.netloc, timeout=75)
         self._headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+        self._warnings: set[str] = set()
 
     def call(self, path: str, body: Json | None = None) -> Json:
         """GET, or POST if there is a body, until the site answers. Only for requests that are harmless to repeat."""
@@ -98,6 +99,7 @@ class Site:
         except (OSError, http.client.HTTPException) as error:
             self._connection.close()
             raise NoAnswer(error) from None
+        self._warn_of_ignored(response)
         retry_after = response.getheader("Retry-After", "")
         if response.status >= 500 and not retry_after:
             raise NoAnswer(f"status {response.status}")
@@ -108,6 +110,14 @@ class Site:
         if response.status >= 300 or not reply:
             raise Refused(response.status, reply, int(retry_after) if retry_after.isdecimal() else LONGEST_PAUSE)
         return reply
+
+    def _warn_of_ignored(self, response: http.client.HTTPResponse) -> None:
+        """The site accepts names that it does not know, so a misspelt one would otherwise be lost in silence."""
+        for header in ("Ignored-Fields", "Ignored-Parameters"):
+            names = response.getheader(header)
+            if names and names not in self._warnings:
+                self._warnings.add(names)
+                log.warning("The site ignored what it does not know. %s: %s", header, names)
 
     def each(self, path: str, **filters: str) -> Iterator[Json]:
         """Everything in a list, page after page."""
@@ -123,16 +133,17 @@ class Player:
 
     def __init__(self, site: Site, stop_on_error: bool) -> None:
         self.site, self.stop_on_error = site, stop_on_error
+        self.inbox: list[Json] = []
 
     def play(self, wait: float) -> None:
-        batch, began = [], 0.0
-        for match in self.site.call(f"turns/?events=1&wait={wait}")["results"]:
-            began = began or time.monotonic()
+        """Choose moves for the turns in hand. One request then sends them, and waits for the next turns."""
+        batch = []
+        began = time.monotonic()
+        for match in self.inbox:
             batch.append((match, self._action(match)))
             if time.monotonic() - began > SEND_AFTER:
-                self._send(batch)
-                batch, began = [], 0.0
-        self._send(batch)
+                break  # the rest will be in the next inbox
+        self._send(batch, wait)
 
     def _action(self, match: Json) -> Any:
         try:
@@ -142,25 +153,25 @@ class Player:
             log.exception("choose() failed in match %s, turn %d.", match["id"], match["turn"])
             return self._fall_back(match)
 
-    def _send(self, batch: list[tuple[Json, Any]]) -> None:
-        if not batch:
-            return
+    def _send(self, batch: list[tuple[Json, Any]], wait: float) -> None:
+        path = f"turns/?events=1&wait={wait}"
         moves = [{"match": match["id"], "turn": match["turn"], "action": action} for match, action in batch]
         try:
-            outcomes = self.site.call("moves/", {"moves": moves})["results"]
+            reply = self.site.call(path, {"moves": moves})
         except Refused as refusal:
-            if refusal.status not in (400, 413):
+            if not moves or refusal.status not in (400, 413):
                 raise
-            outcomes = [{"status": refusal.status, "detail": str(refusal)}] * len(batch)
+            reply = {"moves": [{"status": refusal.status, "detail": str(refusal)}] * len(batch), "results": []}
         instead = []
-        for index, outcome in enumerate(outcomes):
+        for index, outcome in enumerate(reply["moves"]):
             if outcome["status"] >= 400:
                 match, action = batch[index]
                 log.error("Match %s refused %.200s: %s", match["id"], json.dumps(action), outcome["detail"])
                 if outcome["status"] != 409:  # 409: the turn has passed
                     instead.append({**moves[index], "action": self._fall_back(match)})
         if instead:
-            self.site.call("moves/", {"moves": instead})
+            reply = self.site.call(path, {"moves": instead})
+        self.inbox = reply["results"]
 
     def _fall_back(self, match: Json) -> Any:
         log.error("The legal actions were: %s", json.dumps(match["legal"]))

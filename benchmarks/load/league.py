@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import count, cycle
 from random import Random
 from time import perf_counter
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -20,15 +20,20 @@ class Turn(Struct):
 
 class Inbox(Struct):
     results: list[Turn]
+    moves: list[dict[str, Any]] = []
+
+
+# batches: all moves to `moves/`, then the inbox. singly: each move to its match, then the inbox.
+# combined: one move to `turns/`, whose reply is the inbox.
+Way = Literal["batches", "singly", "combined"]
 
 
 @dataclass
 class LeagueMatch:
     seats: list[str]
     last_heard: float
-    unseen: list[tuple[int, float]] = field(
-        default_factory=list
-    )  # turn and sending time of moves not yet seen resolved
+    # The turn and sending time of each move that has not yet been seen resolved.
+    unseen: list[tuple[int, float]] = field(default_factory=list)
 
 
 class League:
@@ -41,14 +46,12 @@ class League:
         self._moves = 0
         self._waits: list[float] = []
 
-    async def run(
-        self, *, tables: int, batched: bool, warm_up: float, seconds: float, pause: float = 0
-    ) -> dict[str, float]:
+    async def run(self, *, tables: int, way: Way, warm_up: float, seconds: float, pause: float = 0) -> dict[str, float]:
         staff = await Connection(self._port, self._staff_token).open()
         names = list(self._bots)
         for _, number in zip(range(tables), count()):
             await self._open_table(staff, [names[number % len(names)], names[(number + 1) % len(names)]])
-        tasks = [asyncio.create_task(self._play(token, batched, pause)) for token in self._bots.values()]
+        tasks = [asyncio.create_task(self._play(token, way, pause)) for token in self._bots.values()]
         tasks.append(asyncio.create_task(self._replace_finished(staff)))
         try:
             await self._watch(tasks, warm_up)
@@ -68,29 +71,36 @@ class League:
         match = await staff.post("matches/", {"game": next(self._games), "seats": seats})
         self._tables.setdefault(match["id"], LeagueMatch([], perf_counter())).seats = seats
 
-    async def _play(self, token: str, batched: bool, pause: float) -> None:
+    async def _play(self, token: str, way: Way, pause: float) -> None:
         line = await Connection(self._port, token).open()
         try:
+            turns: list[Turn] = []
             while True:
-                turns = (await line.get("turns/?wait=30", Inbox)).results
+                turns = await self._answer(line, turns, way)
                 for turn in turns:
                     self._see(turn)
                 await asyncio.sleep(pause)
-                for batch in [turns] if batched else [[turn] for turn in turns]:
-                    await self._send(line, batch, batched)
         finally:
             line.close()
 
-    async def _send(self, line: Connection, turns: list[Turn], batched: bool) -> None:
-        moves = [{"match": turn.id, "turn": turn.turn, "action": self._choose(turn.legal)} for turn in turns]
-        for turn in turns:
-            self._tables[turn.id].unseen.append((turn.turn, perf_counter()))
-        if not batched:
-            await line.post(f"matches/{turns[0].id}/moves/", moves[0])
-        elif refused := [
-            one for one in (await line.post("moves/", {"moves": moves}))["results"] if one["status"] != 201
-        ]:
-            raise RuntimeError(f"a move was refused: {refused[0]}")
+    async def _answer(self, line: Connection, turns: list[Turn], way: Way) -> list[Turn]:
+        """Gives the next turns."""
+        if way == "combined":
+            inbox = await line.post("turns/?wait=30", {"moves": [self._move(turn) for turn in turns[:1]]}, Inbox)
+            check_stored(inbox.moves)
+            return inbox.results
+        if way == "singly":
+            for turn in turns:
+                move = self._move(turn)
+                await line.post(f"matches/{move.pop('match')}/moves/", move)
+        elif turns:
+            reply = await line.post("moves/", {"moves": [self._move(turn) for turn in turns]})
+            check_stored(reply["results"])
+        return (await line.get("turns/?wait=30", Inbox)).results
+
+    def _move(self, turn: Turn) -> dict[str, Any]:
+        self._tables[turn.id].unseen.append((turn.turn, perf_counter()))
+        return {"match": turn.id, "turn": turn.turn, "action": self._choose(turn.legal)}
 
     def _choose(self, legal: list[dict[str, Any]]) -> dict[str, Any]:
         """Mostly not the actions that cut a round short, so that matches last about as long as people's do."""
@@ -119,6 +129,12 @@ class League:
                 if (await staff.get(f"matches/{match_id}/"))["status"] == "finished":
                     self._moves += len(self._tables.pop(match_id).unseen)
                     await self._open_table(staff, table.seats[::-1])
+
+
+def check_stored(outcomes: list[dict[str, Any]]) -> None:
+    for outcome in outcomes:
+        if outcome["status"] != 201:
+            raise RuntimeError(f"a move was refused: {outcome}")
 
 
 def percentiles(seconds: list[float]) -> dict[str, float]:

@@ -7,6 +7,7 @@
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, wraps
 from types import NoneType
@@ -39,6 +40,10 @@ class Reply(Generic[Shape]):
     data: Shape
     status: int = 200
     headers: dict[str, str] = field(default_factory=dict)
+
+
+class _NoBody(msgspec.Struct):
+    pass
 
 
 class CsvFile(HttpResponse):
@@ -91,6 +96,9 @@ def endpoint(
                 data = json_api.read_json(request)
                 unknown_input.note_fields(view.headers, data, documented_body or body_type)
                 arguments["body"] = json_api.read_value(data, body_type)
+            elif not documented_body and request.method != "GET":
+                with suppress(json_api.Unreadable):  # the route takes no body, so none is wrong
+                    unknown_input.note_fields(view.headers, json_api.read_json(request), _NoBody)
             if query_type:
                 arguments["query"] = json_api.read_query(request, query_type)
             return _response(method(view, request, *found, **arguments), statuses[0])

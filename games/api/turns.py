@@ -1,4 +1,4 @@
-"""The loop that a bot lives in: ask for turns, send moves.
+"""The loop that a bot lives in: ask for turns, send moves, or do both in one request.
 
 Only what comes to nothing counts towards a limit here, so a valid move or a full inbox is never throttled.
 """
@@ -14,7 +14,7 @@ from rest_framework.views import APIView
 
 from accounts.auth.bearer import caller
 from accounts.models import User
-from foundation.http import json_api, rate_limits
+from foundation.http import json_api, long_poll, rate_limits
 from foundation.http.endpoints import Reply, endpoint
 from foundation.http.json_api import Page
 from foundation.refusals import Refusal
@@ -67,33 +67,66 @@ class MoveOutcomes(Struct):
     results: list[MoveOutcome]
 
 
-class TurnsView(APIView):
-    permission_classes = [IsAuthenticated]
-    throttle_classes = []
+class TurnsAfterMoves(Struct):
+    """`moves` has an outcome for each move sent. `results` is the first 100 matches of the inbox."""
 
-    @endpoint("The matches that await my move, soonest deadline first")
-    def get(self, request: Request, query: TurnsQuery) -> Page[MatchState]:
-        player = caller(request)
-        found = match_state.inbox(player.pk, json_api.page_start(request), json_api.PAGE_SIZE + 1)
-        states = found[: json_api.PAGE_SIZE]
-        if states:
-            rate_limits.forgive("empty_polls", player)  # a bot with games to play may poll as eagerly as it likes
-        else:
-            rate_limits.spend("empty_polls", player, request)
-            rate_limits.hold_within_limit(request, player, topics.of_inbox(player.pk), query.wait)
-        if query.events:
-            match_state.add_round_events(states)
-        return json_api.page_of(request, states, has_more=len(found) > json_api.PAGE_SIZE)
+    moves: list[MoveOutcome]
+    results: list[MatchState]
 
 
 class BaseMoveView(APIView):
     throttle_classes = []
 
     def handle_exception(self, exc: Exception) -> Response:
-        """A request that cannot be read counts as a refused move."""
-        if isinstance(exc, json_api.Unreadable):
+        """A move that cannot be read counts as refused."""
+        if isinstance(exc, json_api.Unreadable) and self.request.method == "POST":
             exc = _noted(caller(self.request), None, exc)
         return super().handle_exception(exc)
+
+
+class TurnsView(BaseMoveView):
+    permission_classes = [IsAuthenticated]
+
+    @endpoint("The matches that await my move, soonest deadline first")
+    def get(self, request: Request, query: TurnsQuery) -> Page[MatchState]:
+        found = _inbox(request, query, json_api.page_start(request), json_api.PAGE_SIZE + 1)
+        if not found:
+            _wait_for_a_turn(request, query.wait)
+        return json_api.page_of(request, found[: json_api.PAGE_SIZE], has_more=len(found) > json_api.PAGE_SIZE)
+
+    @endpoint("Make up to 100 moves, then wait for my next turns", documented_body=MoveBatch)
+    def post(self, request: Request, query: TurnsQuery, body: _UnreadBatch) -> Reply[TurnsAfterMoves]:
+        player = caller(request)
+        if long_poll.is_asked_again(request) and body.moves:
+            outcomes = long_poll.memo_of(request)
+        else:
+            outcomes = _submit_batch(player, body.moves)
+        states = _inbox(request, query, 0, json_api.PAGE_SIZE)
+        if not states and not outcomes:
+            _wait_for_a_turn(request, query.wait)
+        elif not states and not any(isinstance(outcome, Refusal) for outcome in outcomes):
+            # The moves are stored, so one request too many is answered at once and not refused.
+            topic, most = topics.of_inbox(player.pk), rate_limits.allowance("open_waits", player)
+            crowd = long_poll.Crowd(topic, most, refusal=None) if most else None
+            long_poll.hold(request, [topic], query.wait, crowd, memo=outcomes)
+        reply = TurnsAfterMoves([_outcome(outcome) for outcome in outcomes], states)
+        return Reply(reply, headers=_retry_after(outcomes))
+
+
+def _inbox(request: Request, query: TurnsQuery, start: int, limit: int) -> list[MatchState]:
+    player = caller(request)
+    states = match_state.inbox(player.pk, start, limit)
+    if states:
+        rate_limits.forgive("empty_polls", player)  # a bot with games to play may poll as eagerly as it likes
+    if query.events:
+        match_state.add_round_events(states)
+    return states
+
+
+def _wait_for_a_turn(request: Request, seconds: float) -> None:
+    player = caller(request)
+    rate_limits.spend("empty_polls", player, request)
+    rate_limits.hold_within_limit(request, player, topics.of_inbox(player.pk), seconds)
 
 
 class MoveView(BaseMoveView):
@@ -115,17 +148,13 @@ class MovesView(BaseMoveView):
         if not body.moves:
             rate_limits.spend("writes", player)
         outcomes = _submit_batch(player, body.moves)
-        throttled = [outcome for outcome in outcomes if isinstance(outcome, Refusal) and outcome.status == 429]
-        if throttled and len(throttled) == len(outcomes):
-            raise throttled[0]
-        reply = Reply(MoveOutcomes([_outcome(outcome) for outcome in outcomes]))
-        if throttled:
-            reply.headers["Retry-After"] = str(throttled[0].retry_after)
-        return reply
+        return Reply(MoveOutcomes([_outcome(outcome) for outcome in outcomes]), headers=_retry_after(outcomes))
 
 
 def _submit_batch(player: User, items: list[Any]) -> list[int | Refusal]:
-    """For each item, the status of its move or the reason why it was refused."""
+    """For each item, the status of its move or why it was refused. If all are over the limit, so is the request."""
+    if not items:
+        return []
     if len(items) > MAX_BATCH:
         detail = f"A batch holds at most {MAX_BATCH} moves, not {len(items)}."
         raise json_api.Unreadable(400, "too_many_moves", detail)
@@ -145,7 +174,20 @@ def _submit_batch(player: User, items: list[Any]) -> list[int | Refusal]:
         if isinstance(outcome, Refusal):
             refused[index] = (readable.get(index), outcome)
     outcomes.update(zip(refused, refused_moves.note(player, refused.values(), now), strict=True))
-    return [outcomes[index] for index in range(len(items))]
+    in_order = [outcomes[index] for index in range(len(items))]
+    throttled = _throttled(in_order)
+    if len(throttled) == len(items):
+        raise throttled[0]
+    return in_order
+
+
+def _throttled(outcomes: list[int | Refusal]) -> list[Refusal]:
+    return [outcome for outcome in outcomes if isinstance(outcome, Refusal) and outcome.status == 429]
+
+
+def _retry_after(outcomes: list[int | Refusal]) -> dict[str, str]:
+    throttled = _throttled(outcomes)
+    return {"Retry-After": str(throttled[0].retry_after)} if throttled else {}
 
 
 def _noted(player: User, move: moves.SubmittedMove | None, refusal: Refusal) -> Refusal:

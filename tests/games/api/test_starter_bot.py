@@ -105,6 +105,18 @@ def test_a_lost_reply_does_not_start_a_second_table(live_site, monkeypatch):
     assert (practice.to_start, practice.open) == (0, {Match.objects.get(created_by=player).pk})
 
 
+def test_it_says_once_what_the_site_ignored(live_site, caplog):
+    site = runpy.run_path(STARTER)["Site"](live_site.url, issue_token(bot()))
+
+    for _ in range(2):
+        site.call("turns/?wiat=1", {"moves": [], "mvoes": []})
+
+    assert [record.getMessage().partition(". ")[2] for record in caplog.records if record.name == "bot"] == [
+        "Ignored-Fields: mvoes",
+        "Ignored-Parameters: wiat",
+    ]
+
+
 def test_it_checks_in_when_that_opens_and_plays_a_tournament_to_its_end(live_site, run_bot):
     players, rival = [bot(), bot()], bot()
     tournament = open_tournament([rival], check_in=60, stages=[{"format": "league", "table_size": 2, "rounds": 2}])

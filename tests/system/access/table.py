@@ -50,7 +50,7 @@ API = [
     *get(ANYONE, "/api/v1/", "schema/", "games/", "matches/", "tournaments/"),
     *get(ANYONE, "/api/v1/ratings/{game}/", "", "changes/player/"),
     *get(ACCOUNTS, "/api/v1/", "me/", "turns/"),
-    *post(ACCOUNTS, "/api/v1/moves/", moves=[]),
+    *post(ACCOUNTS, "/api/v1/", "moves/", "turns/", moves=[]),
     *post({"player", "staff"}, "/api/v1/matches/", game="{game}", seats=["player", None]),
     *get(ANYONE, _MATCH, "", "events/", "record/"),
     *get(ANYONE, "/api/v1/matches/{finished}/record/"),
