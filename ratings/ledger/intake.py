@@ -123,8 +123,7 @@ def preview_rulings(match: Match, ranks_by_match: Mapping[str, Sequence[int] | N
     """The same for several rulings at once, on this match and on others of its tournament."""
     if not match.rated:
         return Preview([], 0)
-    seats = Prefetch("seats", Seat.objects.select_related("player"))
-    matches = Match.objects.prefetch_related(seats, "rulings").in_bulk(list(ranks_by_match))
+    matches = Match.objects.prefetch_related("seats__player", "rulings").in_bulk(list(ranks_by_match))
     verdicts = []
     for match_id, ranks in ranks_by_match.items():
         ruled = matches[match_id]

@@ -20,6 +20,7 @@ from tests.harness.events import (
     told,
 )
 from tests.harness.play import person, settle, staff
+from tests.tournaments.organiser.browsing import open_page
 from tournaments import notices
 from tournaments.actions import acts
 from tournaments.queries import holdups
@@ -203,3 +204,13 @@ def test_an_organiser_cannot_resume_their_own_table():
 
     with refused("own_table"):
         acts.resume(tournament, intent(host), match.pk)
+
+
+def test_no_page_promises_the_rounds_end_while_a_table_is_paused():
+    scene = Scene()
+    assert "Ends by" in open_page(None, "tournaments:rounds", scene.tournament.pk).text
+
+    scene.do(acts.pause, scene.first)
+
+    text = open_page(None, "tournaments:rounds", scene.tournament.pk).text
+    assert ("Ends by" in text, "Paused" in text) == (False, True)

@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 from typing import Self
 
 from django.db import models
+from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from games.models import Match
@@ -66,6 +67,13 @@ class Round(models.Model):
 
     def last_limit(self) -> datetime | None:
         return self.ends_at + self.extra_time() if self.ends_at else None
+
+    @cached_property
+    def closes_by(self) -> datetime | None:
+        """What a page may promise. During a pause, nobody knows."""
+        if self.ends_at is None or self.tournament.paused_at or self.tables.exclude(paused_at=None).exists():
+            return None
+        return self.last_limit()
 
 
 class Table(models.Model):

@@ -15,7 +15,6 @@ from games.boards import presenter_of
 from games.models import Seat
 from tournaments import log
 from tournaments.actions.acts import ORGANISER_ACTS, undoing
-from tournaments.actions.acts.definition import OrganiserAct
 from tournaments.formats import Stage
 from tournaments.models import ActKind, EntryStatus, Fixture, Round, Tournament
 from tournaments.organiser.fields import new_key
@@ -42,10 +41,13 @@ def event(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     )
 
 
-def _offers(tournament: Tournament) -> list[OrganiserAct[Any]]:
-    """The acts that have a button on the overview now, the grave ones last."""
-    offers = [act for act in ORGANISER_ACTS.values() if act.declared.offered and act.declared.offered(tournament)]
-    return sorted(offers, key=lambda act: act.declared.is_grave)
+def _offers(tournament: Tournament) -> list[dict[str, Any]]:
+    """A button for each act that the overview offers now, the grave ones last."""
+    offers = []
+    for act in sorted(ORGANISER_ACTS.values(), key=lambda act: act.declared.is_grave):
+        if act.declared.offered and act.declared.offered(tournament):
+            offers.append({"slug": act.slug, "title": act.declared.wording.title, "is_grave": act.declared.is_grave})
+    return offers
 
 
 def _facts(tournament: Tournament) -> dict[str, Any]:
@@ -69,7 +71,6 @@ def _hold_up(request: HttpRequest, tournament: Tournament, latest: Round | None)
         "held": held,
         "longest_pause": longest_pause and duration(int(longest_pause.total_seconds())),
         "held_for": held.since and roughly(max(1, (now - held.since).total_seconds())),
-        "is_paused_anywhere": any(match.paused_at for match in held.matches),
         "waits": waits[:shown],
         "more_waits": len(waits) - len(waits[:shown]),
         "refresh": REFRESH_SECONDS.get(held.waiting_for or ""),

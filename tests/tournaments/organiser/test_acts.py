@@ -216,3 +216,12 @@ def test_the_log_offers_to_take_back_only_what_still_can_be():
     decide_round(tournament)
 
     assert "Take it back" not in manage(tournament, "log").text
+
+
+def test_the_overview_has_a_named_button_for_each_act_that_applies():
+    coming, going = manage(scheduled()).text, manage(running()).text
+
+    for title in "Make an announcement", "Send a reminder", "Cancel the tournament":
+        assert (title in coming, title in going) == (True, True)
+    for title in "Extend the round", "Pause the clocks":
+        assert (title in coming, title in going) == (False, True)

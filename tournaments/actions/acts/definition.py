@@ -60,8 +60,6 @@ organiser_act = Declaration
 
 
 class OrganiserAct(Generic[P]):
-    do_not_call_in_templates = True
-
     def __init__(
         self, declared: Declaration, function: Callable[Concatenate[Tournament, Intent, Act, P], bool]
     ) -> None:
