@@ -12,6 +12,6 @@ def direct(now: datetime) -> bool:
     return sweep.direct_due(now)
 
 
-@job("tournaments.forecast", queue="bots", every=1)
+@job("tournaments.forecast", queue="rebuilds", every=1)
 def forecast(now: datetime) -> bool:
     return forecasts.work(now)

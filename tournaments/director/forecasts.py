@@ -1,6 +1,6 @@
 """Each entrant's chance to win and to make the cut, from play-outs on the ratings frozen at the start.
 
-The work shares a queue with the house bots, so it is done a short slice at a time and tallied until there is enough.
+Other work shares its queue, so it is done a short slice at a time and tallied until there is enough.
 """
 
 import time
@@ -18,7 +18,7 @@ from tournaments.models import Forecast, Status, Tournament
 from tournaments.queries import snapshots
 from tournaments.queries.snapshots import Snapshot
 
-# Beyond either, a single play-out would hold up the house bots.
+# Beyond either, a single play-out would take over half a second or so.
 MOST_ENTRANTS, MOST_WORK = 1_000, 40_000
 MOST_RUNS, FEWEST_RUNS, ENTRANT_RUNS = 500, 50, 20_000
 SLICE_SECONDS = 0.1

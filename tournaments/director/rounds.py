@@ -6,7 +6,7 @@ import msgspec
 
 from foundation.db import sql
 from tournaments import formats, log, notices
-from tournaments.director import dealing, forecasts, forfeits, pauses, round_limits
+from tournaments.director import dealing, drawing, forecasts, forfeits, pauses, round_limits
 from tournaments.models import (
     HOLDING,
     ActKind,
@@ -100,7 +100,7 @@ def after_change(tournament: Tournament, now: datetime, *, held_up: bool = False
 
 def _draw(snapshot: Snapshot, now: datetime) -> tuple[Round, list[Table]] | None:
     """Store the next round as a draft, or finish the tournament if there is none."""
-    tournament, drawn = snapshot.tournament, formats.next_round(snapshot.event)
+    tournament, drawn = snapshot.tournament, drawing.next_round(snapshot.event)
     if isinstance(drawn, formats.Over):
         _finish(snapshot, Ending.COMPLETED if drawn.reason == "completed" else Ending.TOO_FEW_LEFT, now)
         return None

@@ -11,7 +11,7 @@ from foundation.ids import new_id
 from foundation.refusals import Refusal
 from games.catalogue import rules_of
 from tournaments import log, notices
-from tournaments.director import editions, places, round_limits, rounds, seeding
+from tournaments.director import drawing, editions, places, round_limits, rounds, seeding
 from tournaments.log import Intent
 from tournaments.models import Act, ActKind, Ending, EntryStatus, Status, Tournament
 from tournaments.policy import access, admission
@@ -37,6 +37,7 @@ def start(tournament: Tournament, intent: Intent) -> Act | None:
         _begin(tournament, intent.now)
         return True
 
+    drawing.prepare_first_round(tournament)
     return log.perform(tournament, intent, ActKind.START, deed)
 
 

@@ -8,7 +8,7 @@ from foundation.jobs import due
 from games.clocks import outages
 from games.models import Ruling
 from tournaments import notices
-from tournaments.director import lost_time, pauses, places, rounds, starting
+from tournaments.director import drawing, lost_time, pauses, places, rounds, starting
 from tournaments.locking import changing
 from tournaments.models import Note, Status, Tournament
 from tournaments.policy import admission
@@ -30,6 +30,9 @@ def direct_due(now: datetime) -> bool:
 def direct(tournament_id: str, now: datetime) -> None:
     """Do whatever the tournament needs by now. Harmless at any time."""
     tournament = Tournament.objects.get(pk=tournament_id)
+    drawing.prepare_next_round(tournament)
+    if tournament.starts_at <= now:
+        drawing.prepare_first_round(tournament)
     with changing(tournament, now):
         # Before results are read: one that comes later keeps its note.
         if lost := _take_notes(tournament):

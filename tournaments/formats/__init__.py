@@ -35,6 +35,7 @@ from tournaments.formats.forecast import (
     play_out_work,
     rounds_left,
 )
+from tournaments.formats.league import prepare_schedules
 from tournaments.formats.ranking import Standing, standings, table_result
 from tournaments.formats.scoring import RoundPoints
 from tournaments.formats.series import Finish, rotations
@@ -93,6 +94,7 @@ __all__ = [
     "outline",
     "play_out",
     "play_out_work",
+    "prepare_schedules",
     "read_stages",
     "rotations",
     "rounds_left",

@@ -11,6 +11,8 @@ from tournaments.formats.elimination import BracketTable
 from tournaments.formats.ranking import field_of, standings
 from tournaments.formats.values import Draw, Event, Over, Player, Round
 
+MOST_PAIRINGS_REDRAWN = 5  # drawing a round again is slow, and one that is only paired differently is still sound
+
 
 class RoundStillOpen(ValueError):
     pass
@@ -81,13 +83,19 @@ def knock_on(before: Event, after: Event) -> list[Knock]:
     """The existing rounds that would have been drawn otherwise, had `after`'s results and adjustments held all along.
 
     To redraw, drop the first of them and all that follow, and call `next_round`. Keeping them is always safe.
+    Of the Swiss and league rounds that do not open a stage, only the first few are looked at.
     """
     changed = [at + 1 for at, (old, new) in enumerate(zip(before.rounds, after.rounds, strict=False)) if old != new]
     adjusted = {one.stage for one in set(before.adjustments) ^ set(after.adjustments)}
     changed += [at for at, played in enumerate(after.rounds) if adjusted and played.stage > min(adjusted)]
-    knocks = []
+    knocks, pairings = [], 0
     for at in range(min(changed, default=len(after.rounds)), min(len(before.rounds), len(after.rounds))):
-        if knock := _difference(after, after.rounds[at], _redrawn(before, at), _redrawn(after, at)):
+        played = after.rounds[at]
+        if played.number > 1 and not after.stages[played.stage].is_bracket:
+            pairings += 1
+            if pairings > MOST_PAIRINGS_REDRAWN:
+                continue
+        if knock := _difference(after, played, _redrawn(before, at), _redrawn(after, at)):
             knocks.append(knock)
     return knocks
 

@@ -37,6 +37,12 @@ def planned(settings: Stage, members: int, min_seats: int = 2) -> Schedule:
     return schedule(members, settings.table_size, rounds, settings.matches_per_table)
 
 
+def prepare_schedules(settings: Stage, players: int) -> None:
+    """Make the groups' schedules now. They are remembered, so that drawing the first round is quick."""
+    for members in group_sizes(settings, players):
+        planned(settings, members)
+
+
 def groups_of(event: Event, stage: int, field: Sequence[Player]) -> Seated:
     """Players belong to the group in which they first sat. A newcomer joins the smallest."""
     group_of: dict[Player, int] = {}

@@ -18,7 +18,7 @@ MOST_SEARCHED = 20_000  # beyond this many seats, or 400 players, the rounds tha
 STEPS = 1_500
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)  # the largest take about 10 MB each
 def schedule(players: int, table_size: int, rounds: int, matches_per_table: int = 1) -> Schedule:
     """Rounds of tables in seat order. Only at tables of two, with an odd count, is anyone left out of a round."""
     drawn = round_robin(players, rounds) if table_size == 2 else _larger_tables(players, table_size, rounds)

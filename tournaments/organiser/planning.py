@@ -100,10 +100,10 @@ def _preview(plan: TournamentPlan, players: int) -> dict[str, Any]:
 def _rounds_in_words(stage: outlook.StageOutlook) -> list[tuple[str, str]]:
     """Rounds that are alike share a line."""
     lines = []
-    for tables, alike in groupby(enumerate(stage.rounds, 1), lambda numbered: _tables_in_words(numbered[1])):
+    for shape, alike in groupby(enumerate(stage.rounds, 1), lambda numbered: numbered[1]):
         numbers = [number for number, _round in alike]
         label = _("Rounds %(first)s–%(last)s") if len(numbers) > 1 else _("Round %(first)s")
-        lines.append((label % {"first": numbers[0], "last": numbers[-1]}, tables))
+        lines.append((label % {"first": numbers[0], "last": numbers[-1]}, _tables_in_words(shape)))
     return lines
 
 

@@ -3,10 +3,9 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
-from msgspec import json
 
 from tournaments.policy import access
-from tournaments.queries import exports, schemas, standings
+from tournaments.queries import exports
 
 CONTENT_TYPES = {"csv": "text/csv; charset=utf-8", "json": "application/json"}
 
@@ -21,13 +20,11 @@ def download(request: HttpRequest, tournament_id: str, subject: str, kind: str) 
         case "standings", "csv":
             content = exports.standings_csv(tournament, stages[chosen])
         case "standings", "json":
-            content = json.encode(
-                schemas.standing_states(tournament, standings.standings_of(tournament, stages[chosen]))
-            )
+            content = exports.standings_json(tournament, stages[chosen])
         case "results", "csv":
             content = exports.results_csv(tournament)
         case "results", "json":
-            content = json.encode(exports.as_results(list(exports.result_rows(tournament))))
+            content = exports.results_json(tournament)
         case _:
             raise Http404
     saved_as = content_disposition_header(True, f"{subject}-{tournament.pk}.{kind}")

@@ -11,7 +11,19 @@ from tournaments.models import Tournament
 Item = TypeVar("Item")
 
 LARGE = 500  # rows or tables
+LARGE_FILE = 50_000  # bytes
 KEPT_SECONDS, LAG_SECONDS = 3_600, 30
+
+
+def large_file(tournament: Tournament, name: str, write: Callable[[], bytes]) -> bytes:
+    """A large file is kept only briefly, because it holds names, which change while the tournament does not."""
+    key = f"file:{tournament.pk}:{name}"
+    kept_version, content = cache.get(key, (None, b""))
+    if kept_version != tournament.version:
+        content = write()
+        if len(content) > LARGE_FILE:
+            cache.set(key, (tournament.version, content), LAG_SECONDS)
+    return bytes(content)
 
 
 def until_it_changes(

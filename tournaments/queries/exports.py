@@ -5,14 +5,14 @@ from datetime import datetime
 from typing import Any
 
 from django.db.models import QuerySet
-from msgspec import Struct
+from msgspec import Struct, json
 from msgspec.structs import astuple
 
 from foundation.spreadsheets import write_csv
 from games.models import Seat
 from games.models import Status as MatchStatus
 from tournaments.models import RoundStatus, Tournament
-from tournaments.queries import standings
+from tournaments.queries import cache, schemas, standings
 
 
 class SeatResult(Struct):
@@ -47,21 +47,37 @@ def as_results(rows: Sequence[Any]) -> list[SeatResult]:
 
 
 def results_csv(tournament: Tournament) -> bytes:
-    return write_csv(SeatResult.__struct_fields__, map(astuple, as_results(list(result_rows(tournament)))))
+    def write() -> bytes:
+        return write_csv(SeatResult.__struct_fields__, map(astuple, _all_results(tournament)))
+
+    return cache.large_file(tournament, "results.csv", write)
+
+
+def results_json(tournament: Tournament) -> bytes:
+    return cache.large_file(tournament, "results.json", lambda: json.encode(_all_results(tournament)))
+
+
+def _all_results(tournament: Tournament) -> list[SeatResult]:
+    return as_results(list(result_rows(tournament)))
+
+
+def standings_json(tournament: Tournament, stage: int | None = None) -> bytes:
+    def write() -> bytes:
+        return json.encode(schemas.standing_states(tournament, standings.standings_of(tournament, stage)))
+
+    return cache.large_file(tournament, f"standings-{stage}.json", write)
 
 
 def standings_csv(tournament: Tournament, stage: int | None = None) -> bytes:
+    return cache.large_file(tournament, f"standings-{stage}.csv", lambda: _write_standings(tournament, stage))
+
+
+def _write_standings(tournament: Tournament, stage: int | None) -> bytes:
     rows = standings.with_entries(standings.standings_of(tournament, stage))
     tiebreaks = list(dict.fromkeys(name for row, _ in rows for name in row.tiebreaks))
-    lines = (
-        [
-            row.rank,
-            entry.player.username,
-            round(row.points, 4),
-            *(round(row.tiebreaks[name], 4) if name in row.tiebreaks else None for name in tiebreaks),
-            None if row.stage is None else row.stage + 1,
-            entry.status,
-        ]
-        for row, entry in rows
-    )
+    lines: list[list[Any]] = []
+    for row, entry in rows:
+        figures = [round(row.tiebreaks[name], 4) if name in row.tiebreaks else None for name in tiebreaks]
+        stage_number = None if row.stage is None else row.stage + 1
+        lines.append([row.rank, entry.player.username, round(row.points, 4), *figures, stage_number, entry.status])
     return write_csv(["rank", "player", "points", *tiebreaks, "stage", "status"], lines)

@@ -1,0 +1,72 @@
+"""What is slow for a large tournament is done outside its lock, or only once."""
+
+import pytest
+from django.db import connection
+
+from tests.harness.events import decide_round, direct, intent, players_of, running, scheduled, swiss
+from tests.harness.play import Api
+from tournaments import formats
+from tournaments.actions import acts
+from tournaments.director import starting
+from tournaments.formats import chaining, schedules
+from tournaments.queries import cache, exports, snapshots
+
+pytestmark = pytest.mark.django_db
+
+
+def watch(monkeypatch, module, name):
+    """For each call, how many transactions are open besides the test's own."""
+    depths, original, tests_own = [], getattr(module, name), len(connection.atomic_blocks)
+
+    def watched(*arguments):
+        depths.append(len(connection.atomic_blocks) - tests_own)
+        return original(*arguments)
+
+    monkeypatch.setattr(module, name, watched)
+    return depths
+
+
+def test_the_director_draws_a_round_in_no_transaction(monkeypatch):
+    tournament = running()
+    draws = watch(monkeypatch, formats, "next_round")
+
+    decide_round(tournament)
+
+    assert (draws, tournament.rounds.count()) == ([0], 2)
+
+
+@pytest.mark.parametrize("on_time", [True, False])
+def test_a_leagues_schedule_is_made_in_no_transaction(on_time, monkeypatch):
+    tournament = scheduled({"format": "league", "table_size": 3}, players=9)
+    schedules.schedule.cache_clear()
+    made = watch(monkeypatch, schedules, "share_seats")
+
+    if on_time:
+        direct(tournament, tournament.starts_at)
+    else:
+        starting.start(tournament, intent(tournament.organiser))
+
+    assert (made, tournament.rounds.count()) == ([0], 1)
+
+
+def test_a_correction_draws_only_a_few_of_a_long_swisss_rounds_again(monkeypatch):
+    event = snapshots.load(running(swiss(2, 40))).event
+    before = formats.play_out(event, lambda players: (1, 2))
+    after = formats.play_out(event, lambda players: (2, 1))
+    draws = watch(monkeypatch, chaining, "next_round")
+
+    formats.knock_on(before, after)
+
+    assert len(draws) == 2 * chaining.MOST_PAIRINGS_REDRAWN
+
+
+def test_a_large_export_is_written_once_until_the_tournament_changes(monkeypatch):
+    monkeypatch.setattr(cache, "LARGE_FILE", 10)
+    tournament, written = running(), watch(monkeypatch, exports, "write_csv")
+    path = f"tournaments/{tournament.pk}/standings.csv"
+
+    first, again = Api().get(path).content, Api().get(path).content
+    acts.adjust(tournament, intent(tournament.organiser), players_of(tournament)[3].username, 1)
+
+    assert first == again != Api().get(path).content
+    assert len(written) == 2
