@@ -3,6 +3,7 @@
 import json
 
 from axe_playwright_python.sync_playwright import Axe
+from django.db.models import Q
 
 from notifications.models import QueuedNotice, Subscription
 from tests.harness.play import bot, start
@@ -70,7 +71,7 @@ def test_push_is_turned_on_and_off_by_clicking(visit):
 def test_looking_at_the_board_withdraws_the_notice_of_the_turn(visit):
     ann = reader()
     match = start("wriggle", [ann, bot()])
-    pending = QueuedNotice.objects.filter(user=ann).exclude(mail_at=None)
+    pending = QueuedNotice.objects.filter(Q(is_new=True) | Q(deliveries__channel="mail"), user=ann)
     assert pending.exists()
 
     page = visit(ann, match.get_absolute_url())
