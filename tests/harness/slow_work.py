@@ -12,7 +12,7 @@ from functools import wraps
 from pathlib import Path
 
 from django.core.mail.backends.locmem import EmailBackend
-from django.db import connection
+from django.db import connection, transaction
 
 from games import records
 from games.catalogue import OFFERINGS
@@ -51,6 +51,13 @@ class SlowWork:
 
     def check(self):
         assert not self.in_transactions, f"Slow work in a transaction: {self.in_transactions[0]}"
+
+
+def transaction_of_the_test():
+    """For a test that undoes what it did. Slow work is allowed directly inside it."""
+    block = transaction.atomic()
+    block._from_testcase = True
+    return block
 
 
 def watch(patch):

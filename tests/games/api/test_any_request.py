@@ -23,6 +23,7 @@ from games.setup.start import Terms
 from slowplay.schema.document import document
 from tests.games.api.events import open_tournament, start_now
 from tests.harness.play import bot, play_out, settle, staff, start
+from tests.harness.slow_work import transaction_of_the_test
 
 EXAMPLES = int(os.environ.get("SLOWPLAY_TEST_EXAMPLES", 3))
 CHECKS = [
@@ -110,7 +111,7 @@ def test_no_request_gets_a_server_error_or_a_reply_that_the_schema_does_not_desc
     for operation in (result.ok() for result in api.get_all_operations()):
         for case in (case for mode in GenerationMode for case in cases_of(operation, mode)):
             make_real(case, world, random)
-            with transaction.atomic():
+            with transaction_of_the_test():
                 reply = case.call(headers={"Authorization": f"Bearer {random.choice(world['tokens'])}"})
                 transaction.set_rollback(True)
             statuses[operation.label].add(reply.status_code)

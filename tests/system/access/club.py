@@ -30,6 +30,7 @@ from ratings.import_export import imports
 from ratings.models import Player, Result
 from tests.games.rules.playing import seed_for
 from tests.harness import events, play
+from tests.harness.slow_work import transaction_of_the_test
 from tournaments.actions import calendars
 
 MARKUP = "<i id=x>\"'"
@@ -50,7 +51,7 @@ class Reply(NamedTuple):
 
 @contextmanager
 def undone():
-    with transaction.atomic():
+    with transaction_of_the_test():
         yield
         transaction.set_rollback(True)
 
