@@ -10,6 +10,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from tournaments.log import Intent
+from accounts.names import display_name
 from tournaments.models import Entry, Tournament
 from tournaments.organiser.fields import KeyedForm, LongSelect, Text
 from tournaments.policy import situations
@@ -58,7 +59,8 @@ class ActForm(KeyedForm):
     def offer_players(self, name: str, entries: QuerySet[Entry], blank: str = "") -> None:
         names = list(entries.order_by("player__folded_name").values_list("player__username", flat=True)[:LONGEST_MENU])
         if len(names) < LONGEST_MENU:
-            choices = [("", blank or gettext("Choose a player")), *zip(names, names, strict=True)]
+            choices = [("", blank or gettext("Choose a player"))]
+            choices += [(username, display_name(username)) for username in names]
             self.fields[name].widget = LongSelect(choices=choices)
 
 
