@@ -38,6 +38,7 @@ YOUR_TURN = gettext_noop("It is your turn in %(game)s with %(others)s. Move by %
 YOUR_TURN_PAUSED = gettext_noop("It is your turn in %(game)s with %(others)s. The clock is paused.")
 DEADLINE_NEAR = gettext_noop("Your time in %(game)s with %(others)s runs out on %(deadline)s.")
 INVITED = gettext_noop("%(host)s invites you to play %(game)s. Answer by %(deadline)s.")
+CALLED_OFF = gettext_noop("%(by)s called off your table of %(game)s.")
 WON = gettext_noop("You won %(game)s against %(others)s.")
 PLACED = gettext_noop("%(game)s with %(others)s is over. You took place %(rank)d of %(seats)d.")
 
@@ -72,6 +73,12 @@ def note_invitation(match: Match, guests: Sequence[User], now: datetime) -> None
     outbox.queue(notice, [guest.pk for guest in guests], now)
 
 
+def note_calling_off(match: Match, now: datetime) -> None:
+    waiting = match.seats.filter(accepted=True, player__kind=Kind.PERSON).exclude(player=match.called_off_by)
+    notice = _notice(f"over:{match.pk}", Category.MATCH_OVER, match.pk)
+    outbox.queue(notice, list(waiting.values_list("player_id", flat=True)), now)
+
+
 def note_results(match_ids: Sequence[str], now: datetime) -> None:
     """Of friendly matches that have just finished; a later ruling is no news of that."""
     ended = Seat.objects.filter(match_id__in=match_ids, match__finished_at=now).exclude(match__origin=Origin.TOURNAMENT)
@@ -103,7 +110,9 @@ def warn_of_deadlines(now: datetime) -> None:
 def still_news(notices: Sequence[QueuedNotice], now: datetime) -> Iterator[QueuedNotice]:
     """Those that the match has not overtaken, worded for the match as it stands."""
     match_ids = {notice.about for notice in notices}
-    matches = Match.objects.select_related("created_by").prefetch_related("seats__player").in_bulk(match_ids)
+    matches = (
+        Match.objects.select_related("created_by", "called_off_by").prefetch_related("seats__player").in_bulk(match_ids)
+    )
     seats = awaited_seats().filter(match_id__in=match_ids, kind=Kind.PERSON)
     running = {(clock.match_id, clock.player_id): clock for clock in _clocks(seats)}
     rests = _rests(seats)
@@ -132,6 +141,8 @@ def _of_clock(notice: QueuedNotice, clock: Clock, rest: Rest, now: datetime) -> 
 def _of_table(notice: QueuedNotice, match: Match, seat: Seat) -> str | None:
     if notice.category == Category.INVITATION:
         return INVITED if match.status == Status.WAITING and not seat.accepted else None
+    if notice.category == Category.MATCH_OVER and match.called_off_by:
+        return CALLED_OFF
     if notice.category != Category.MATCH_OVER or match.status != Status.FINISHED or seat.forfeit == Forfeit.RESIGNED:
         return None
     rivals = [other for other in match.seats.all() if other != seat]
@@ -147,6 +158,7 @@ def _values(match: Match, seat: Seat, deadline: datetime | None) -> dict[str, Va
         "game": presenter_of(match.game).name,
         "others": Players([other.player.username for other in seats if other.player and other != seat]),
         "host": match.created_by.username if match.created_by else "",
+        "by": match.called_off_by.username if match.called_off_by else "",
         "deadline": deadline or "",
         "rank": seat.rank or 0,
         "seats": len(seats),

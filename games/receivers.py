@@ -38,6 +38,11 @@ def note_invitation(match: Match, players: list[User], now: datetime, **_: Any) 
     notices.note_invitation(match, players, now)
 
 
+@receiver(signals.called_off)
+def note_calling_off(match: Match, now: datetime, **_: Any) -> None:
+    notices.note_calling_off(match, now)
+
+
 @receiver(signals.results_changed)
 def note_results(match_ids: list[str], now: datetime, **_: Any) -> None:
     notices.note_results(match_ids, now)

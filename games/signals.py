@@ -25,6 +25,9 @@ turns_opened = Signal()
 # match: Match, players: list[User], now: datetime.
 invited = Signal()
 
+# match: Match, now: datetime. Somebody, now in `match.called_off_by`, called off a waiting table.
+called_off = Signal()
+
 # lost: timedelta, now: datetime. The site was down; clocks and limits of matches have been given the time back.
 # `lost` is negative if the system clock was set back, and they were moved back with it.
 outage_ended = Signal()

@@ -121,7 +121,9 @@ def decline(match_id: str, player: User, now: datetime) -> None:
     if match.started_at or not match.is_over:
         _check_waiting(match)
         closing.call_off([match.pk], now)
-        Match.objects.filter(pk=match.pk).update(called_off_by=player)
+        match.called_off_by = player
+        match.save(update_fields=["called_off_by"])
+        signals.called_off.send(Match, match=match, now=now)
 
 
 def _show_change(match: Match) -> None:

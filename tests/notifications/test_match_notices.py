@@ -155,6 +155,17 @@ def test_an_invitation_reaches_the_guests_who_have_not_answered():
     assert "Host invites you to play Power Hungry Pets." in mail.body
 
 
+def test_those_who_waited_at_a_table_are_told_who_called_it_off():
+    host, refuser, silent = reader(), reader("Ben"), reader()
+    match = friendlies.open_table(host, Terms("pets"), [host, refuser, silent], NOON)
+
+    friendlies.decline(match.pk, refuser, NOON)
+
+    [mail] = mails_at(SOON)
+    assert mail.to == [address_of(host)]
+    assert "Ben called off your table of Power Hungry Pets." in mail.body
+
+
 @pytest.mark.parametrize(("origin", "told"), [("friendly", 1), ("tournament", 0)])
 def test_the_end_of_a_friendly_match_reaches_those_who_stayed(origin, told):
     ann, ben = reader(), reader("Ben")

@@ -9,6 +9,8 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
+from accounts.models import User
+from accounts.names import display_name
 from foundation.text.wording import duration, listed, roughly, say
 from games.models import Seat
 from tournaments.actions.acts import ORGANISER_ACTS
@@ -38,7 +40,7 @@ def log_lines(tournament: Tournament, acts: Sequence[Act]) -> list[LogLine]:
     seated = defaultdict(list)
     seats = Seat.objects.filter(match__in=[act.match_id for act in acts if act.kind == ActKind.RULE])
     for match_id, name in seats.values_list("match", "player__username"):
-        seated[match_id].append(name)
+        seated[match_id].append(display_name(name))
     return [
         LogLine(act, list(filter(None, [_where(tournament, act), *_particulars(act, seated[act.match_id or ""])])))
         for act in acts
@@ -53,7 +55,7 @@ def _where(tournament: Tournament, act: Act) -> str:
 
 def _particulars(act: Act, seated: Sequence[str]) -> list[str]:
     details = act.details
-    player, other = (format_html("<bdi>{}</bdi>", user.username) if user else "" for user in (act.player, act.other))
+    player, other = _named(act.player), _named(act.other)
     match act.kind:
         case ActKind.RULE:
             return _ruling(act, seated)
@@ -82,6 +84,10 @@ def _particulars(act: Act, seated: Sequence[str]) -> list[str]:
     if act.kind in ORGANISER_ACTS and (sentence := ORGANISER_ACTS[act.kind].declared.wording.in_log):
         return [say(str(sentence), **_values(details) | {"player": player, "other": other})]
     return [player or _head_count(details.get("players"))]
+
+
+def _named(user: User | None) -> str:
+    return format_html("<bdi>{}</bdi>", display_name(user.username)) if user else ""
 
 
 def _values(details: Mapping[str, Any]) -> dict[str, Any]:

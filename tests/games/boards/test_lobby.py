@@ -5,6 +5,7 @@ import pytest
 from django.utils import timezone
 
 from games.models import Match
+from games.play import forfeits
 from games.setup import friendlies
 from games.setup.start import Terms
 from tests.games.boards.pages import client_of, post, read, words_of
@@ -156,3 +157,14 @@ def test_every_way_to_sign_in_from_an_invited_table_leads_back_to_it():
     links = re.findall(r'href="/accounts/(?:login|signup)/([^"]*)"', page.text)
     assert set(links) == {f"?next={match.get_absolute_url()}"}
     assert "Sign in to answer your invitation" in words_of(page)
+
+
+def test_closing_the_account_of_a_guest_who_came_by_link_only_opens_the_seat():
+    ana, bo = people(2)
+    match = table_for(ana, None, None)
+    post(bo, match, intent="accept")
+
+    forfeits.remove_players([bo], timezone.now())
+
+    state = seen_by(ana, match)
+    assert (state.status, state.seats[1].name) == ("waiting", None)

@@ -77,6 +77,19 @@ def test_each_miss_is_told_once_and_each_move_is_put_down_to_whoever_made_it(gam
     assert notes >= {"", "timeout", "absent", "left"}
 
 
+@pytest.mark.django_db
+def test_the_last_player_in_a_wriggle_round_is_told_of_each_grab_missed():
+    ana, bo = players = people(2)
+    match, now = reach("wriggle", players, options={"limit": 17}, per_turn=60), timezone.now()
+    move(bo, match, {"type": "grab", "count": 0})
+
+    for minutes in (2, 4):
+        settle(now + timedelta(minutes=minutes))
+
+    misses = [turn for turn, text in whole_story(ana, match) if text.startswith("Time ran out for you")]
+    assert misses == [1, 2]
+
+
 def test_a_miss_that_wins_a_round_does_not_hide_the_miss_that_opens_the_next():
     played = {"type": "played", "seat": 0, "card": 4, "target": None, "guess": None}
     missed = {"type": "stand_in", "seat": 0, "reason": "timeout"}

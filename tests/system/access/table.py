@@ -93,6 +93,7 @@ PAGES = [
     *post(SEATED & PEOPLE, "/matches/{match}/", turn="1", card="1"),
     *post(SEATED & PEOPLE, "/matches/{waiting}/", intent="accept"),
     *post(SEATED & PEOPLE | STAFF, "/matches/{waiting}/", intent="decline"),
+    *post(PEOPLE, "/matches/{waiting}/", intent="leave"),  # it does nothing for those with no seat
     *post(SEATED & PEOPLE, "/matches/{finished}/", intent="rematch"),
     # Bots and tokens
     *get(ANYONE, "/bots/", "", "starter_bot.py", "api/", "api/{game}/"),

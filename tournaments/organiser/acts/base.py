@@ -9,8 +9,8 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from tournaments.log import Intent
 from accounts.names import display_name
+from tournaments.log import Intent
 from tournaments.models import Entry, Tournament
 from tournaments.organiser.fields import KeyedForm, LongSelect, Text
 from tournaments.policy import situations
