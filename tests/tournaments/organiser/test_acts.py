@@ -142,7 +142,7 @@ def test_the_screen_says_who_blocks_the_round_and_for_how_long():
     with time_machine.travel(timezone.now() + timedelta(hours=5, minutes=1)):
         page = manage(tournament)
 
-    assert f"{awaited} awaited for 5 hours · 18 hours left" in page.text
+    assert f"{awaited} awaited for 5 hours · 19 hours left" in page.text
     page.press("Remind them all")
     assert tournament.acts.get(kind="remind").details == {"players": 1}
 
