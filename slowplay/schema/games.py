@@ -1,5 +1,6 @@
 """Each game's view, actions and events, which the API's own shapes hold as plain objects."""
 
+from collections import defaultdict
 from typing import Any
 
 from games.catalogue import OFFERINGS
@@ -20,18 +21,22 @@ def name_of(game: Game[Any], part: str) -> str:
 
 def add_games(schemas: dict[str, Schema]) -> None:
     games = [offering.rules for offering in OFFERINGS.values()]
-    added = _shapes_of(games) | {"NoView": _NO_VIEW}
+    for schema in schemas.values():
+        _type_plain_objects(schema.get("properties", {}))
+    added = _shapes_of(games) | {"NoView": _NO_VIEW, "Options": _options_of_any(games)}
     for game in games:
-        added |= _choices_of(game)
-    for part in ("Action", "Event", "Options"):
+        added |= _choices_of(game, schemas["MatchState"])
+    for part in ("Action", "Event"):
         added[part] = {"anyOf": [reference(name_of(game, part)) for game in games]}
     added["View"] = {"anyOf": [*(reference(game.view_type.__name__) for game in games), reference("NoView")]}
     if twice := added.keys() & schemas.keys():
         raise ValueError(f"The API and a game both have a shape named {', '.join(twice)}.")
-    for schema in schemas.values():
-        _type_plain_objects(schema.get("properties", {}))
     schemas["MatchEvents"]["properties"]["results"]["items"] = reference("Event")
-    schemas["MatchState"]["oneOf"] = [reference(name_of(game, "Match")) for game in games]
+    # Client generators cannot mix `properties` with `oneOf`, so each game's match has all the fields.
+    schemas["MatchState"] = {
+        "description": "A match, whose `game` says which of these it is.",
+        "oneOf": [reference(name_of(game, "Match")) for game in games],
+    }
     schemas |= added
 
 
@@ -45,7 +50,7 @@ def _shapes_of(games: list[Game[Any]]) -> dict[str, Schema]:
     return shapes
 
 
-def _choices_of(game: Game[Any]) -> dict[str, Schema]:
+def _choices_of(game: Game[Any], any_match: Schema) -> dict[str, Schema]:
     action, event, options = (name_of(game, part) for part in ("Action", "Event", "Options"))
     match = {
         "game": {"const": game.key},
@@ -64,11 +69,25 @@ def _choices_of(game: Game[Any]) -> dict[str, Schema]:
         },
         name_of(game, "Match"): {
             "type": "object",
-            "description": f"What the fields of a match hold in {game.name}.",
-            "properties": match,
-            "required": ["game", "options", "view", "legal"],
+            "description": f"A match of {game.name}. {any_match['description']}",
+            "properties": any_match["properties"] | match,
+            "required": any_match["required"],
         },
     }
+
+
+def _options_of_any(games: list[Game[Any]]) -> Schema:
+    """One object, since a generated client would take any game's options for the first game's, and drop the rest."""
+    choices = defaultdict(list)
+    for game in games:
+        for option in game.options:
+            schema = _option(option) | {"description": f"In {game.name}."}
+            schema.pop("default", None)  # a generated client would send it to the other games too
+            choices[option.name].append(schema)
+    properties = {}
+    for name, schemas in choices.items():
+        properties[name] = schemas[0] if len(schemas) == 1 else {"anyOf": schemas}
+    return {"type": "object", "properties": properties, "additionalProperties": False}
 
 
 def _option(option: Option) -> Schema:

@@ -47,8 +47,6 @@ class Writer:
             return format_html("[{}]{}", self.kind(schema["items"]), _bounds(schema))
         if isinstance(each := schema.get("additionalProperties"), dict) and each:
             return format_html("{{string: {}}}", self.kind(each))
-        if parts := schema.get("prefixItems"):
-            return format_html("[{}]", format_html_join(", ", "{}", ([self.kind(part)] for part in parts)))
         if fields := schema.get("properties"):
             pairs = ((name, self.kind(field)) for name, field in fields.items())
             return format_html("{{{}}}", format_html_join(", ", "{}: {}", pairs))

@@ -25,7 +25,20 @@ def components_of(shapes: Iterable[type]) -> dict[str, Schema]:
     for schema in components.values():
         if "description" in schema:
             schema["description"] = cleandoc(schema["description"])
+    _tuples_to_lists(components)
     return components
+
+
+def _tuples_to_lists(part: object) -> None:
+    """msgspec writes a tuple as `prefixItems` with `"items": false`, which client generators cannot read."""
+    if isinstance(part, list):
+        for inner in part:
+            _tuples_to_lists(inner)
+    elif isinstance(part, dict):
+        if items := part.pop("prefixItems", None):
+            are_alike = all(item == items[0] for item in items)
+            part["items"] = items[0] if are_alike else {"anyOf": items}
+        _tuples_to_lists(list(part.values()))
 
 
 def _structs_in(shape: inspect.Type) -> Iterator[inspect.StructType]:
