@@ -75,13 +75,12 @@ def timed(call: Callable[[], Any], status: int | None = None) -> float:
 
 def time_without_redis(stack: Stack, staff: str, pair: list[str]) -> None:
     for name in ("kill Redis", "freeze Redis"):
-        duels, times = [Duel(stack, staff, pair) for _ in range(20)], []
+        duels, accepted, resolved = [Duel(stack, staff, pair) for _ in range(20)], [], []
         with KINDS[name](stack):
             for duel in duels:
-                times.append(timed(duel.move, 201))
-                time.sleep(0.5)
-        resumed = timed(duels[-1].wait_for_the_referee)
-        print(f"{name} for 10 s: slowest of {len(times)} moves {max(times):.3f} s; resolved {resumed:.2f} s after")
+                accepted.append(timed(duel.move, 201))
+                resolved.append(timed(duel.wait_for_the_referee))
+        print(f"{name}: slowest of 20 moves accepted in {max(accepted):.3f} s, and resolved in {max(resolved):.2f} s")
 
 
 @contextmanager

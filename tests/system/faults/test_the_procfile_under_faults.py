@@ -67,16 +67,16 @@ def test_the_audit_notices_a_match_that_was_rated_twice(league, stack):
 
 
 @pytest.mark.parametrize("without_redis", [mishaps.redis_killed, mishaps.redis_frozen])
-def test_without_redis_a_move_is_accepted_and_play_resumes_by_itself(stack, staff, pair, without_redis):
+def test_without_redis_a_move_is_accepted_and_resolved(stack, staff, pair, without_redis):
     stack.wait_for_webs()
     duel = Duel(stack, staff, pair)
 
     with without_redis(stack):
         assert duel.move().status_code == 201
         health = stack.call("GET", "/healthz")
+        duel.wait_for_the_referee()
 
     assert (health["status"], health["broker"]) == ("degraded", "down")
-    duel.wait_for_the_referee()
 
 
 def test_without_the_database_callers_get_503_and_the_first_request_afterwards_works(stack, staff, pair):

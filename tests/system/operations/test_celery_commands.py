@@ -11,6 +11,8 @@ from tests.harness import databases
 from tests.harness.servers import is_listening, wait_until
 from tests.harness.site import ROOT, Site
 
+pytestmark = pytest.mark.slow
+
 CELERY = [sys.executable, "-m", "celery", "-A", "slowplay"]
 
 

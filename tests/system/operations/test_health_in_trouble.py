@@ -24,6 +24,7 @@ def _no_writes_seen_yet(monkeypatch):
     monkeypatch.setattr(storage, "WRITES", storage.Writes())
 
 
+@pytest.mark.slow
 def test_health_is_degraded_while_writes_wait_for_a_lock(tmp_path):
     site = Site(tmp_path).start()
 

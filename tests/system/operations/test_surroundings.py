@@ -145,6 +145,7 @@ def tls_redis(tmp_path_factory):
         ("ssl_ca_certs={}", True, False),
     ],
 )
+@pytest.mark.slow
 def test_workers_and_health_check_a_certificate_alike(tls_redis, settings, caplog, query, connects, warns):
     port, certificate = tls_redis
     settings.REDIS_URL = f"rediss://127.0.0.1:{port}/0?{query.format(certificate)}"
