@@ -51,6 +51,11 @@ PASSED_OVER = gettext_noop("A place came free in “%(event)s”, and you were p
 MISSED = gettext_noop("“%(event)s” has started without you, because you had not checked in.")
 START_MOVED = gettext_noop("“%(event)s” now starts %(start)s.")
 END_MOVED = gettext_noop("“%(event)s” will now end by %(end)s.")
+INVITED_AS_SUBSTITUTE = gettext_noop("%(organiser)s invites you to stand by as a substitute in “%(event)s”.")
+ROUNDS_CHANGED = gettext_noop("The number of Swiss rounds in “%(event)s” is now %(rounds)s.")
+ROUNDS_AND_END_CHANGED = gettext_noop(
+    "The number of Swiss rounds in “%(event)s” is now %(rounds)s. The tournament will end by %(end)s."
+)
 PAUSE_ENDED = gettext_noop("The pause in “%(event)s” has ended by itself, after as long as the round's limit.")
 TABLE_PAUSE_ENDED = gettext_noop(
     "The pause at table %(number)s of “%(event)s” has ended by itself, after as long as the round's limit."
@@ -66,9 +71,26 @@ ASKED_BACK = gettext_noop("The organiser invites you back into “%(event)s”. 
 RULED = gettext_noop("There is a ruling on a match of yours in “%(event)s”: %(reason)s")
 
 WITH_STAGE = {ROUND: STAGE_ROUND, ROUND_UNTIL: STAGE_ROUND_UNTIL, BYE: STAGE_BYE, DRAFT: STAGE_DRAFT}
-CHECKS = {INVITED: STILL_INVITED, CHECK_IN: NOT_CHECKED_IN, CHECK_IN_WAITING: NOT_CHECKED_IN, YOUR_MOVE: STILL_TO_MOVE}
+CHECKS = {
+    INVITED: STILL_INVITED,
+    INVITED_AS_SUBSTITUTE: STILL_INVITED,
+    CHECK_IN: NOT_CHECKED_IN,
+    CHECK_IN_WAITING: NOT_CHECKED_IN,
+    YOUR_MOVE: STILL_TO_MOVE,
+}
 # Sent once to an owner of many bots.
-THE_SAME_FOR_ALL = {TOO_FEW, TOO_FEW_CHECKED_IN, CALLED_OFF, START_MOVED, END_MOVED, MESSAGE, STARTS_SOON}
+THE_SAME_FOR_ALL = {
+    TOO_FEW,
+    TOO_FEW_CHECKED_IN,
+    CALLED_OFF,
+    START_MOVED,
+    END_MOVED,
+    MESSAGE,
+    STARTS_SOON,
+    ROUNDS_CHANGED,
+    ROUNDS_AND_END_CHANGED,
+    PAUSE_ENDED,
+}
 
 
 def notice(tournament: Tournament, occasion: str, category: Category, template: str, **values: Value) -> Notice:
@@ -181,6 +203,18 @@ def end_moved(tournament: Tournament, act_id: int, now: datetime) -> None:
     tell(tournament, news, entrants(tournament), now)
 
 
+def invited_as_substitute(tournament: Tournament, player: User, now: datetime) -> None:
+    news = replace(_invitation(tournament, INVITED_AS_SUBSTITUTE, now), act_by=None)
+    tell(tournament, news, [player.pk], now)
+
+
+def rounds_changed(tournament: Tournament, act_id: int, rounds: int, now: datetime) -> None:
+    template = ROUNDS_AND_END_CHANGED if tournament.ends_by else ROUNDS_CHANGED
+    values: dict[str, Value] = {"rounds": rounds, "end": tournament.ends_by or ""}
+    news = notice(tournament, f"act:{act_id}", Category.EVENT_NEWS, template, **values)
+    tell(tournament, news, entrants(tournament), now)
+
+
 def pause_ended(tournament: Tournament, act_id: int, table: Table | None, now: datetime) -> None:
     """At one table, or with None in the whole tournament."""
     occasion = f"pause_ended:{act_id}"
@@ -190,7 +224,7 @@ def pause_ended(tournament: Tournament, act_id: int, table: Table | None, now: d
         news = notice(tournament, occasion, Category.EVENT_NEWS, PAUSE_ENDED)
     players = table.players if table else entrants(tournament)
     news = replace(news, act_by=_end_of_turn(tournament, now))
-    outbox.queue(news, {*players, tournament.organiser_id}, now)
+    tell(tournament, news, {*players, tournament.organiser_id}, now)
 
 
 def from_organiser(

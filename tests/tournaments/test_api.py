@@ -150,6 +150,7 @@ def test_every_act_is_in_the_api_and_in_the_log():
     done += [act("swap", players=["a", "c"]), act("publish"), act("extend", seconds=60), act("remind")]
     done += [act("undo", act=done[-2]["id"]), act("pause"), act("resume"), act("announce", text="Tea at four.")]
     done += [act("adjust", player="a", points=-1), act("substitute", player="b", substitute="house:easy")]
+    done += [act("invite-substitute", player=person().username), act("swiss-rounds", rounds=4)]
     done += [act("disqualify", player="c"), act("reinstate", player="c"), act("cancel")]
 
     assert len(done) == len(acts.urlpatterns)

@@ -39,6 +39,7 @@ def meddle(tournament, admin, random):
         lambda: acts.reseed(tournament, order, [one]),
         lambda: acts.extend(tournament, order, 60),
         lambda: acts.undo(tournament, order, tournament.acts.first().pk),
+        lambda: acts.swiss_rounds(tournament, order, random.randint(1, 4)),
         lambda: acts.pause(tournament, order),
         *[lambda: played and rule(random.choice(played), order, random)] * 4,
     ]

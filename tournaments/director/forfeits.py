@@ -3,18 +3,31 @@
 from collections.abc import Iterable
 from datetime import datetime
 
+from django.db.models import Q
+
 from accounts.models import User
 from games.play import forfeits
-from tournaments.models import Tournament
+from tournaments.models import RoundStatus, Table, Tournament
 from tournaments.policy import access
 from tournaments.queries import open_matches
 
 
 def check_not_at_table_with(tournament: Tournament, manager: User, player: User) -> None:
-    """Putting out an opponent would decide the organiser's own table."""
-    theirs = open_matches.open_fixtures(tournament).filter(match__seats__player=player).values("match")
-    if not access.speaks_for(manager, player):
-        access.check_impartial(manager, User.objects.filter(seats__match__in=theirs))
+    """Putting out or replacing an opponent would decide the organiser's own table, be it open or in the draft."""
+    if manager.is_superuser or access.speaks_for(manager, player):
+        return
+    open_fixtures = open_matches.open_fixtures(tournament)
+    theirs = open_fixtures.filter(match__seats__player=player).values("match")
+    access.check_impartial(manager, User.objects.filter(seats__match__in=theirs))
+    own = set(access.own_entries(manager, tournament).values_list("pk", flat=True))
+    if not own:
+        return
+    entry_id = tournament.entries.filter(player=player).values_list("pk", flat=True).first()
+    in_draft = Q(round__tournament=tournament, round__status=RoundStatus.DRAFT)
+    tables = Table.objects.filter(in_draft | Q(pk__in=open_fixtures.values("table")))
+    for seated in tables.values_list("entries", flat=True):
+        if entry_id in seated and own.intersection(seated):
+            raise access.OwnTable
 
 
 def forfeit_seats(tournament: Tournament, players: Iterable[User], now: datetime) -> None:

@@ -35,7 +35,16 @@ def give(tournament: Tournament, players: Sequence[User], status: EntryStatus, n
         batch_size=2000,
         update_conflicts=True,
         unique_fields=["tournament", "player"],
-        update_fields=["status", "entered_at", "checked_in_at", "seed", "rating", "deviation", "removed"],
+        update_fields=[
+            "status",
+            "entered_at",
+            "checked_in_at",
+            "seed",
+            "rating",
+            "deviation",
+            "removed",
+            "is_substitute",
+        ],
     )
     if status == EntryStatus.INVITED:
         notices.invited(tournament, players, now)

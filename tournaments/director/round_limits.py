@@ -75,6 +75,21 @@ def move_end(tournament: Tournament, by: timedelta, act_id: int, now: datetime, 
         notices.end_moved(tournament, act_id, now)
 
 
+def follow_schedule(tournament: Tournament, event: formats.Event, change: timedelta, now: datetime) -> None:
+    """After rounds were added or dropped: move `ends_by` by their limits, but leave the others their time."""
+    needed = durations.time_for(event.stages, formats.rounds_left(event))
+    if tournament.ends_by is None or needed is None:
+        return
+    played = tournament.rounds.running().first()
+    round_over_by = played.last_limit() if played else None
+    earliest = min(tournament.ends_by, max(now, round_over_by or now) + needed + CLOSING)
+    tournament.ends_by = max(tournament.ends_by + change, earliest)
+    draft = tournament.rounds.draft()
+    if draft and draft.publishes_at:
+        draft.publishes_at = review_end(tournament, event, draft.stage, now)
+        draft.save(update_fields=["publishes_at"])
+
+
 def delay_end(tournament: Tournament, delay: timedelta, now: datetime) -> None:
     """Move `ends_by`, with a line of its own in the log."""
     if tournament.ends_by is not None:

@@ -83,6 +83,7 @@ def drop_closed_accounts(tournament: Tournament, now: datetime) -> bool:
     for entry in closed:
         if entry.status != EntryStatus.INVITED:  # who was invited is private
             cause = "closed" if entry.player.closed_at else "banned"
+            tournament.entries.filter(pk=entry.pk).update(banned=cause == "banned")
             log.record(tournament, ActKind.REMOVE, now, player=entry.player, details={"account": cause})
     return any(entry.status == EntryStatus.ENTERED for entry in closed)
 

@@ -4,6 +4,7 @@ import secrets
 from typing import Self
 
 from django.db import models
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
@@ -50,6 +51,8 @@ class Entry(models.Model):
     entered_at = models.DateTimeField(_("entered on"))
     checked_in_at = models.DateTimeField(_("checked in on"), null=True, blank=True)
     removed = models.BooleanField(default=False, editable=False)  # withdrawn by a manager, and not asked back
+    banned = models.BooleanField(default=False, editable=False)  # withdrawn by a ban on the account
+    is_substitute = models.BooleanField(default=False, editable=False)  # invited to wait for somebody's place
     team = models.CharField(_("team"), max_length=40, blank=True, help_text=_("Entrants of one team are kept apart."))
     seed = models.PositiveIntegerField(_("seed"), null=True, blank=True)
     rating = models.FloatField(_("rating"), null=True, blank=True, help_text=_("Frozen at the start."))
@@ -68,6 +71,11 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return f"Entry {self.pk} in {self.tournament_id}"
+
+    def get_status_display(self) -> str:  # type: ignore[no-redef]  # in place of Django's
+        if self.banned and self.status == EntryStatus.WITHDRAWN and not self.player.is_active:
+            return gettext("banned")
+        return str(EntryStatus(self.status).label)
 
     @property
     def was_removed(self) -> bool:

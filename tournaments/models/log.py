@@ -27,6 +27,8 @@ class ActKind(models.TextChoices):
     DISQUALIFY = "disqualify", _("Player disqualified")
     REINSTATE = "reinstate", _("Player reinstated")
     SUBSTITUTE = "substitute", _("Substitute brought in")
+    INVITE_SUBSTITUTE = "invite_substitute", _("Substitute invited")
+    SWISS_ROUNDS = "swiss_rounds", _("Number of rounds changed")
     RESEED = "reseed", _("Seeds changed")
     KEEP_APART = "keep_apart", _("Players kept apart")
     SWAP = "swap", _("Seats swapped")
@@ -46,7 +48,16 @@ class ActKind(models.TextChoices):
 
 
 # Who was asked, and how a draft came about, are the organiser's business.
-PRIVATE_KINDS = ("invite", "roster", "revoke_invitation", "correct_invitation", "check_in", "redraw", "remind")
+PRIVATE_KINDS = (
+    "invite",
+    "invite_substitute",
+    "roster",
+    "revoke_invitation",
+    "correct_invitation",
+    "check_in",
+    "redraw",
+    "remind",
+)
 
 
 def act_kinds() -> list[tuple[str, Any]]:

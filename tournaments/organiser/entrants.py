@@ -18,6 +18,7 @@ from tournaments.models import HOLDING, Entry, EntryStatus, Round, Status, Tourn
 from tournaments.organiser.fields import new_key
 from tournaments.organiser.permissions import for_its_manager
 from tournaments.policy import admission
+from tournaments.queries import open_matches
 
 PER_PAGE = 50
 TONES: dict[str, str] = {
@@ -68,13 +69,15 @@ def _acts(tournament: Tournament, entry: Entry, has_points: bool) -> list[tuple[
     """The label and address of each act that can be done to the entry."""
     going, playing = not tournament.is_over, entry.status == EntryStatus.ENTERED
     took_part = entry.seed is not None and not tournament.is_coming
+    seats = open_matches.open_fixtures(tournament).filter(match__seats__player=entry.player_id)
+    still_seated = entry.status == EntryStatus.REPLACED and seats.exists()
     barred = entry.status == EntryStatus.DISQUALIFIED
     offers = [
         ("adjust", _("Adjust points"), has_points and took_part and not barred),
         ("substitute", _("Substitute"), going and (playing or took_part)),
         ("keep-apart", _("Keep apart"), going and playing),
         ("withdraw", _("Withdraw"), going and entry.status in (*HOLDING, EntryStatus.INVITED)),
-        ("disqualify", _("Disqualify"), not barred and (playing or took_part)),
+        ("disqualify", _("Disqualify"), not barred and (playing or took_part or still_seated)),
         ("reinstate", _("Reinstate"), barred),
     ]
     links = []

@@ -9,8 +9,14 @@ from django.utils.translation import gettext as _
 from accounts.models import Kind, User
 from foundation.refusals import Refusal
 from tournaments.models import Entry, Tournament
+from tournaments.models.entries import Entries
 
 Viewer = User | AnonymousUser | None
+
+
+class OwnTable(Refusal):
+    def __init__(self) -> None:
+        super().__init__(403, "own_table", _("This bears on your own results, or your bot's, so only staff may do it."))
 
 
 def may_manage(viewer: Viewer, tournament: Tournament) -> bool:
@@ -40,7 +46,12 @@ def needs_no_asking(manager: User, player: User) -> bool:
 
 def check_impartial(user: User, affected: Iterable[User]) -> None:
     if not user.is_superuser and any(speaks_for(user, player) for player in affected):
-        raise Refusal(403, "own_table", _("This bears on your own results, or your bot's, so only staff may do it."))
+        raise OwnTable
+
+
+def own_entries(user: User, tournament: Tournament) -> Entries:
+    """The user's, and those of their bots."""
+    return tournament.entries.filter(Q(player=user) | Q(player__owner=user))
 
 
 def managed_by(user: User) -> QuerySet[Tournament]:

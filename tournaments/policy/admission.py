@@ -79,6 +79,8 @@ def status_for(
         check_kind(tournament, player)
     if not access.needs_no_asking(by, player):
         return EntryStatus.INVITED
+    if entry and entry.is_substitute and entry.status == EntryStatus.INVITED:
+        return EntryStatus.WAITING
     invited = invited or access.may_manage(by, tournament) or bool(entry and entry.status == EntryStatus.INVITED)
     if not invited:
         _check_open(tournament, now, known=entry is not None)

@@ -75,6 +75,7 @@ API = [
     *post(MANAGERS, _EVENT, "swap/", "publish/", "substitute/", "remind/", "announce/", "extend/", "undo/"),
     *post(MANAGERS, _EVENT, "pause/", "resume/", "cancel/", reason="Why not"),
     *post(MANAGERS, _EVENT, "disqualify/", "reinstate/", player="rival", reason="Why not"),
+    *post(MANAGERS, _EVENT, "invite-substitute/", "swiss-rounds/"),
     *post(MANAGERS, _EVENT, "adjust/", player="rival", points=1, reason="Why not"),
 ]
 

@@ -6,9 +6,11 @@ Players are given by name. Rulings are in `rulings`; see also `starting.start`, 
 
 from tournaments.actions.acts.definition import ORGANISER_ACTS
 from tournaments.actions.acts.drafts import publish, swap
-from tournaments.actions.acts.entrants import adjust, disqualify, keep_apart, reinstate, reseed, substitute
+from tournaments.actions.acts.entrants import adjust, disqualify, keep_apart, reinstate, reseed
 from tournaments.actions.acts.invitations import correct_invitation, revoke_invitation
 from tournaments.actions.acts.messages import announce, remind
+from tournaments.actions.acts.schedule import swiss_rounds
+from tournaments.actions.acts.substitutes import invite_substitute, substitute
 from tournaments.actions.acts.timing import cancel, extend, pause, resume
 from tournaments.actions.acts.undoing import undo
 
@@ -20,6 +22,7 @@ __all__ = [
     "correct_invitation",
     "disqualify",
     "extend",
+    "invite_substitute",
     "keep_apart",
     "pause",
     "publish",
@@ -30,5 +33,6 @@ __all__ = [
     "revoke_invitation",
     "substitute",
     "swap",
+    "swiss_rounds",
     "undo",
 ]

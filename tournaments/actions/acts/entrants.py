@@ -6,16 +6,16 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from accounts import names
-from accounts.models import User
 from foundation.db import sql
 from foundation.refusals import Refusal
 from tournaments import notices
 from tournaments.actions.acts.definition import Wording, organiser_act
 from tournaments.actions.entering import entries
-from tournaments.director import forfeits, places, rounds, seeding
+from tournaments.director import forfeits, places, rounds
 from tournaments.log import Intent
-from tournaments.models import HOLDING, Act, ActKind, Adjustment, Entry, EntryStatus, RoundStatus, Status, Tournament
-from tournaments.policy import access, admission
+from tournaments.models import HOLDING, Act, ActKind, Adjustment, Entry, EntryStatus, Status, Tournament
+from tournaments.policy import access
+from tournaments.queries import open_matches
 
 MOST_POINTS = 1_000
 
@@ -76,48 +76,12 @@ def keep_apart(tournament: Tournament, intent: Intent, act: Act, players: list[s
 
 
 @organiser_act(
-    kind=ActKind.SUBSTITUTE,
-    summary="Hand a place to another player",
-    body_name="Substitution",
-    needs_reason=True,
-    adds_up=True,
-    entry_statuses=(EntryStatus.ENTERED, EntryStatus.WITHDRAWN, EntryStatus.DISQUALIFIED),
-    wording=Wording(
-        title=gettext_lazy("Bring in a substitute"),
-        explanation=gettext_lazy(
-            "The substitute takes over the place, with its seed and results, from the next round."
-        ),
-        button=gettext_lazy("Substitute"),
-        done=gettext_lazy("The substitute has the place."),
-        in_log=gettext_lazy("%(other)s takes the place of %(player)s."),
-    ),
-)
-def substitute(tournament: Tournament, intent: Intent, act: Act, player: str, substitute: str) -> bool:
-    """Hand a place, with its seed and results, to another player from the next round. Open tables are left as they are.
-
-    Unless staff ask, the substitute must have accepted (and so be waiting), or be a house bot.
-    """
-    access.check_not_over(tournament)
-    entry = entries.entry_named(tournament, player)
-    joining = entries.player_for(tournament, substitute)
-    if entry.status != EntryStatus.ENTERED and not (entry.seed and tournament.started_at):
-        raise Refusal(409, "not_entered", _("%(name)s has no place to hand over.") % {"name": entry.player.username})
-    if joining == entry.player:
-        raise Refusal(422, "same_player", _("Choose two different players."))
-    _free_for_a_place(tournament, intent.by, joining)
-    act.player, act.other = entry.player, joining
-    _hand_over(tournament, entry, act)
-    notices.from_organiser(tournament, act.pk, notices.SUBSTITUTED, [joining.pk], intent.now)
-    return True
-
-
-@organiser_act(
     kind=ActKind.DISQUALIFY,
     summary="Disqualify a player",
     body_name="OnPlayer",
     needs_reason=True,
     is_grave=True,
-    entry_statuses=(*HOLDING, EntryStatus.WITHDRAWN),
+    entry_statuses=(*HOLDING, EntryStatus.WITHDRAWN, EntryStatus.REPLACED),
     wording=Wording(
         title=gettext_lazy("Disqualify a player"),
         explanation=gettext_lazy(
@@ -131,12 +95,18 @@ def substitute(tournament: Tournament, intent: Intent, act: Act, player: str, su
 def disqualify(tournament: Tournament, intent: Intent, act: Act, player: str) -> bool:
     """Forfeit the player's open seats, seat them no more and place them last. Their results stand for the others."""
     entry = entries.entry_named(tournament, player)
-    if entry.status in (EntryStatus.DISQUALIFIED, EntryStatus.REPLACED):
+    if entry.status == EntryStatus.DISQUALIFIED:
         return False
+    was_replaced = entry.status == EntryStatus.REPLACED
+    if was_replaced and not open_matches.open_fixtures(tournament).filter(match__seats__player=entry.player).exists():
+        detail = _("%(name)s was replaced, and has neither a place nor an open match to lose.")
+        raise Refusal(409, "replaced", detail % {"name": entry.player.username})
     if tournament.status == Status.CANCELLED:
         access.check_not_over(tournament)
     forfeits.check_not_at_table_with(tournament, intent.by, entry.player)
     act.player = entry.player
+    if was_replaced:  # they still sit at this round's table
+        forfeits.forfeit_seats(tournament, [entry.player], intent.now)
     places.take_away(tournament, entry, EntryStatus.DISQUALIFIED, intent.now)
     notices.from_organiser(tournament, act.pk, notices.DISQUALIFIED, [entry.player_id], intent.now, reason=act.reason)
     return True
@@ -220,38 +190,3 @@ def _entered(tournament: Tournament, players: Sequence[str]) -> list[Entry]:
             raise Refusal(422, "not_entered", detail)
         found.append(entry)
     return found
-
-
-def _free_for_a_place(tournament: Tournament, by: User, player: User) -> None:
-    own = tournament.entries.filter(player=player).first()
-    named = {"name": player.username}
-    if own and (own.status in (EntryStatus.DISQUALIFIED, EntryStatus.REPLACED) or _has_a_place(tournament, own)):
-        raise Refusal(409, "already_entered", _("%(name)s has, or had, a place of their own.") % named)
-    if not access.needs_no_asking(by, player) and not (own and own.status in HOLDING):
-        raise Refusal(403, "not_accepted", _("%(name)s has not agreed to play. Invite them first.") % named)
-    if tournament.started_at:
-        access.check_impartial(by, [player])  # the place comes with its points
-    if not by.is_superuser:
-        admission.check_kind(tournament, player)
-    if own:
-        own.delete()
-
-
-def _has_a_place(tournament: Tournament, entry: Entry) -> bool:
-    """A late entrant who has no round or points yet may still give theirs up."""
-    if tournament.is_coming:
-        return entry.status == EntryStatus.ENTERED
-    fields = tournament.rounds.exclude(status=RoundStatus.DRAFT).values_list("field", flat=True)
-    return entry.seed is not None and (any(entry.pk in field for field in fields) or entry.adjustments.exists())
-
-
-def _hand_over(tournament: Tournament, entry: Entry, act: Act) -> None:
-    assert act.player is not None
-    assert act.other is not None
-    left_as = EntryStatus.DISQUALIFIED if entry.status == EntryStatus.DISQUALIFIED else EntryStatus.REPLACED
-    entry.player, entry.status, entry.checked_in_at = act.other, EntryStatus.ENTERED, act.made_at
-    if tournament.started_at:
-        seeding.freeze_ratings(tournament, [entry], act.made_at)
-    entry.save()
-    tournament.entries.create(player=act.player, status=left_as, entered_at=entry.entered_at)
-    rounds.after_change(tournament, act.made_at)

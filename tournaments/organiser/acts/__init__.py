@@ -13,6 +13,7 @@ _OWN_FORMS: dict[str, type[DeclaredForm]] = {
     ActKind.CANCEL: timing.Cancel,
     ActKind.CORRECT_INVITATION: invitations.Correct,
     ActKind.EXTEND: timing.Extend,
+    ActKind.INVITE_SUBSTITUTE: entrants.InviteSubstitute,
     ActKind.KEEP_APART: entrants.KeepApart,
     ActKind.PAUSE: timing.OnClocks,
     ActKind.PUBLISH: rounds.Publish,
@@ -22,6 +23,7 @@ _OWN_FORMS: dict[str, type[DeclaredForm]] = {
     ActKind.REVOKE_INVITATION: invitations.OnInvitation,
     ActKind.SUBSTITUTE: entrants.Substitute,
     ActKind.SWAP: rounds.Swap,
+    ActKind.SWISS_ROUNDS: rounds.SwissRounds,
     ActKind.UNDO: timing.Undo,
 }
 

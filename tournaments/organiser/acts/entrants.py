@@ -5,8 +5,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from tournaments.actions.acts import substitutes
 from tournaments.actions.acts.entrants import MOST_POINTS
-from tournaments.models import EntryStatus, Level
+from tournaments.models import Level
 from tournaments.models.events import MOST_ENTRANTS
 from tournaments.organiser.acts.base import LONGEST_MENU, NamesField, player_field
 from tournaments.organiser.acts.declared import DeclaredForm
@@ -38,11 +39,15 @@ class KeepApart(DeclaredForm):
     )
 
 
+class InviteSubstitute(DeclaredForm):
+    returns_to = "entrants"
+
+
 class Substitute(DeclaredForm):
     player = player_field(_("Player"))
     joining = forms.ChoiceField(
         label=_("The substitute"),
-        help_text=_("Anyone whom you invite appears here once they have accepted."),
+        help_text=_("Those who wait appear here. To add someone, choose “Invite a substitute” under Entrants."),
         required=False,
     )
     named = player_field(
@@ -51,7 +56,7 @@ class Substitute(DeclaredForm):
 
     def prepare(self) -> None:
         super().prepare()
-        waiting = self.tournament.entries.filter(status=EntryStatus.WAITING).values_list("player__username", flat=True)
+        waiting = substitutes.candidates(self.tournament)
         # The one already sent stays a choice, so that sending the form again is not an error.
         names = dict.fromkeys([*waiting[:LONGEST_MENU], str(self.data.get("joining", ""))])
         bots = {f"house:{level}": label for level, label in Level.choices}

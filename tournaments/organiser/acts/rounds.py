@@ -1,4 +1,4 @@
-"""Forms for a round that waits as a draft."""
+"""Forms for a round that waits as a draft, and for the number of rounds."""
 
 from typing import Any
 
@@ -6,8 +6,10 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from tournaments.actions.acts import schedule
 from tournaments.organiser.acts.base import player_field
 from tournaments.organiser.acts.declared import DeclaredForm
+from tournaments.pages.wording import stage_name
 
 
 class Publish(DeclaredForm):
@@ -28,3 +30,13 @@ class Swap(DeclaredForm):
 
     def arguments(self) -> dict[str, Any]:
         return {"players": tuple(self.cleaned_data["pair"])}
+
+
+class SwissRounds(DeclaredForm):
+    def prepare(self) -> None:
+        if (stage := schedule.changeable_stage(self.tournament)) is not None:
+            self.initial = {"rounds": self.tournament.stage_settings[stage].rounds}
+
+    def subject(self) -> str:
+        stage = schedule.changeable_stage(self.tournament)
+        return "" if stage is None else stage_name(self.tournament.stage_settings, stage)
