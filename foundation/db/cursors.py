@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, Self
 
 import psycopg
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.utils import CursorWrapper
 
 # The live tables grow from nothing to thousands of rows within seconds. A plan that was prepared while they were
@@ -33,6 +33,7 @@ class CopyingCursor(psycopg.Cursor):
 
 
 def open_cursor(kind: type[psycopg.Cursor]) -> CursorWrapper:
+    connection = connections[DEFAULT_DB_ALIAS]  # `django.db.connection` would look it up again at each use
     connection.ensure_connection()
     with connection.wrap_database_errors:
         cursor: Any = kind(connection.connection)
