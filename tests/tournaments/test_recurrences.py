@@ -150,6 +150,8 @@ def test_an_invitation_only_series_invites_the_same_people_next_time(min_players
     )
     assert second.invitations.get().email == "dee@example.org"
     assert {ana, ben} <= set(told(notices.INVITED))
+    third = following(second)
+    assert (third.entries.count(), third.invitations.count()) == (3, 0)
 
 
 def test_the_linked_editions_of_release_1_0_become_one_recurrence():
@@ -160,6 +162,10 @@ def test_the_linked_editions_of_release_1_0_become_one_recurrence():
         weekly(opens_at=FRIDAY - DAY, repeat_until=FRIDAY + 9 * WEEK),
         scheduled(starts_at=FRIDAY + 9 * WEEK),
     )
+    leaver, removed = person(), person()
+    for player, by in (leaver, leaver), (removed, single.organiser):
+        entries.enter(single, intent(player))
+        entries.withdraw(single, intent(by), player.username)
     second = following(first)
     before = schemas.tournament_states([first, second, single], None)
     loader = MigrationExecutor(connection).loader
@@ -173,5 +179,6 @@ def test_the_linked_editions_of_release_1_0_become_one_recurrence():
     first, second, single = (Tournament.objects.get(pk=one.pk) for one in (first, second, single))
     after = schemas.tournament_states([first, second, single], None)
     assert [replace(one, recurrence=None) for one in after] == [replace(one, recurrence=None) for one in before]
+    assert [entry.player for entry in single.entries.filter(removed=True)] == [removed]
     third = following(second)
     assert (third.edition, third.starts_at, third.opens_at) == (3, FRIDAY + 2 * WEEK, FRIDAY + 2 * WEEK - DAY)

@@ -99,8 +99,9 @@ def _invite_again(last: Tournament, following: Tournament, now: datetime) -> Non
     welcome = welcome.select_related("player")
     players = [entry.player for entry in welcome if admission.admits_kind(following, entry.player)]
     places.give(following, players, EntryStatus.INVITED, now)
+    # An address that never answers is carried over once, not mailed for ever.
+    unanswered = last.invitations.filter(used_by=None, sent_at__gt=last.created_at)
     invitations = [
-        Invitation(tournament=following, email=unused.email, name=unused.name, sent_at=now)
-        for unused in last.invitations.filter(used_by=None)
+        Invitation(tournament=following, email=unused.email, name=unused.name, sent_at=now) for unused in unanswered
     ]
     notices.invited_by_mail(following, Invitation.objects.bulk_create(invitations, batch_size=1000), now)

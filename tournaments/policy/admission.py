@@ -70,8 +70,8 @@ def status_for(
         detail = _("%(name)s was disqualified or replaced, and cannot enter again.")
         raise Refusal(409, "barred", detail % {"name": player.username})
     if entry and needs_asking_back(tournament, entry) and not access.may_manage(by, tournament):
-        detail = _("The organiser withdrew %(name)s, and only a new invitation lets them back in.")
-        raise Refusal(403, "invitation_only", detail % {"name": player.username})
+        detail = _("After being withdrawn by the organiser, a player needs a new invitation to come back.")
+        raise Refusal(403, "invitation_only", detail)
     if entry and entry.seed and not tournament.is_coming:
         _check_return(tournament, by, player, entry)
         return EntryStatus.ENTERED
