@@ -123,7 +123,9 @@ async def report(site: Site, options: argparse.Namespace) -> None:
     if options.neighbour:
         rows = {options.neighbour: rows[options.neighbour]}
     if any("replays" in names for names in rows.values()):
-        print(f"The replayed match has {await others.play_long_match():,} moves.")
+        names = [f"eel{number}" for number in range(8)]
+        moves = await others.play_long_match(dict(zip(names, site.tokens(*names, "--bot"), strict=True)))
+        print(f"The replayed match has {moves:,} moves.", flush=True)
     await measure(players, others, [], seconds=2)  # the first moves load code
     print("Times are in ms: median / 99th percentile / worst, of so many.")
     print("| Neighbour | Move acknowledged | House bot's answer | Failed | Neighbour's replies | Its slowest | MB |")

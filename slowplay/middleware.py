@@ -19,7 +19,7 @@ def probe_shortcut(get_response: Handler) -> Handler:
     """Send probes straight to their view. They come with any `Host`, without TLS, and must never get a page."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        if request.path_info not in PROBES:
+        if request.path_info not in PROBES or request.method not in ("GET", "HEAD"):
             return get_response(request)
         request.resolver_match = resolve(request.path_info)
         response: HttpResponseBase = request.resolver_match.func(request)

@@ -37,15 +37,26 @@ class Neighbourhood:
     def is_over(self) -> bool:
         return perf_counter() > self._ends_at
 
-    async def play_long_match(self) -> int:
-        """For the replays. Returns its number of moves."""
-        table = {"game": "wriggle", "seats": ["house:easy"] * 8, "options": {"target": min(100, self._scaled(100, 5))}}
-        self._long_match = (await self._set_up("matches/", table))["id"]
-        while (state := (await self._organiser.get(f"matches/{self._long_match}/")).json())["status"] != "finished":
-            await asyncio.sleep(0.5)
-        self._turns = state["turn"]
-        record = (await self._organiser.get(f"matches/{self._long_match}/record/")).json()
-        return len(record["moves"])
+    async def play_long_match(self, tokens: dict[str, str]) -> int:
+        """For the replays. Eight who always grab one never score, so they play every round. Returns the moves made."""
+        match_id = (await self._set_up("matches/", {"game": "wriggle", "seats": list(tokens)}))["id"]
+        self._long_match, path = match_id, f"matches/{match_id}/"
+        seats = [client(self._url, token) for token in tokens.values()]
+        while True:
+            state = (await self._organiser.get(path)).raise_for_status().json()
+            if state["status"] == "finished":
+                return len((await self._organiser.get(f"{path}record/")).json()["moves"])
+            if state["turn"] == self._turns:
+                await asyncio.sleep(0.005)
+                continue
+            self._turns = state["turn"]
+            if self._size < 1 and self._turns > self._scaled(210):
+                await asyncio.gather(*(seat.post(f"{path}resign/") for seat in seats))
+                continue
+            move = {"turn": self._turns, "action": {"type": "grab", "count": 1}}
+            sent = [seats[number].post(f"{path}moves/", json=move) for number in state["to_move"]]
+            for reply in await asyncio.gather(*sent):
+                reply.raise_for_status()
 
     async def swiss(self) -> None:
         """A long Swiss runs, is watched, and is cancelled."""
