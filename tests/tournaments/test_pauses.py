@@ -1,7 +1,11 @@
 from datetime import UTC, datetime, timedelta
+from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
 import time_machine
+from django.apps import apps
+from django.db import connection
 from django.utils import timezone
 
 from games.clocks import outages
@@ -23,6 +27,7 @@ from tests.harness.play import person, settle, staff
 from tests.tournaments.organiser.browsing import open_page
 from tournaments import notices
 from tournaments.actions import acts
+from tournaments.models import Table, Tournament
 from tournaments.queries import holdups
 
 pytestmark = pytest.mark.django_db
@@ -214,3 +219,20 @@ def test_no_page_promises_the_rounds_end_while_a_table_is_paused():
 
     text = open_page(None, "tournaments:rounds", scene.tournament.pk).text
     assert ("Ends by" in text, "Paused" in text) == (False, True)
+
+
+def test_pauses_from_before_an_upgrade_are_told_apart_and_end_by_themselves(clock):
+    scene = Scene()
+    scene.do(acts.pause, scene.first)
+    clock.shift(HOUR)
+    scene.do(acts.pause)
+    Table.objects.update(paused_at=None)  # as release 1.0.0 stored them
+    Tournament.objects.update(wake_at=None)
+
+    migration = import_module("tournaments.migrations.0004_pauses_of_single_tables")
+    migration.note_running_pauses(apps, SimpleNamespace(connection=connection))
+
+    assert [table.paused_at is not None for table in Table.objects.all()] == [True, False]
+    clock.shift(24 * HOUR)
+    direct(scene.tournament)
+    assert scene.paused() == [False, False]

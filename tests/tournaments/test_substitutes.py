@@ -109,6 +109,17 @@ def test_disqualifying_a_replaced_player_forfeits_the_seat_that_the_round_awaits
         acts.disqualify(tournament, host, "b")
 
 
+def test_withdrawing_a_replaced_player_forfeits_that_seat_too():
+    tournament = running(players=named("abcd"))
+    acts.substitute(tournament, intent(tournament.organiser), "a", "house:easy")
+
+    for _ in range(2):
+        entries.withdraw(tournament, intent(tournament.organiser), "a")
+    resolving.resolve_moves(timezone.now())
+
+    assert (names_playing(tournament), tournament.acts.filter(kind="withdraw").count()) == (["b", "c"], 1)
+
+
 @pytest.mark.parametrize(
     ("stage", "in_draft", "protected"), [(swiss(), False, "h"), (swiss(), True, "h"), (knockout(), False, "deh")]
 )

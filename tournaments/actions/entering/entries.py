@@ -11,6 +11,7 @@ from accounts import names
 from accounts.models import User
 from accounts.players import house_bots, player_named
 from foundation.refusals import Refusal
+from games.models import LiveSeat
 from games.setup.friendlies import house_level
 from tournaments import log, notices
 from tournaments.director import forfeits, places, rounds
@@ -111,6 +112,8 @@ def withdraw(tournament: Tournament, intent: Intent, name: str = "") -> Entry:
     """
     with changing(tournament, intent.now):
         entry = _entry_for(tournament, intent.by, name)
+        if entry.status == EntryStatus.REPLACED:
+            _leave_last_table(tournament, intent, entry)
         if entry.status not in (*HOLDING, EntryStatus.INVITED):
             return entry
         access.check_not_over(tournament)
@@ -128,6 +131,15 @@ def withdraw(tournament: Tournament, intent: Intent, name: str = "") -> Entry:
             notices.from_organiser(tournament, act.pk, template, [entry.player_id], intent.now, reason=act.reason)
         places.take_away(tournament, entry, EntryStatus.WITHDRAWN, intent.now, removed=by_manager)
         return entry
+
+
+def _leave_last_table(tournament: Tournament, intent: Intent, entry: Entry) -> None:
+    """A replaced player has no place to give up, but the round may still await them."""
+    seats = LiveSeat.objects.filter(player=entry.player, left_at=None)
+    if seats.filter(match__fixture__round__tournament=tournament).exists():
+        forfeits.check_not_at_table_with(tournament, intent.by, entry.player)
+        _log_if_managed(tournament, intent, ActKind.WITHDRAW, entry)
+        forfeits.forfeit_seats(tournament, [entry.player], intent.now)
 
 
 def _admit(tournament: Tournament, intent: Intent, player: User, entry: Entry | None, code: str) -> Entry:
