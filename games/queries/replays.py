@@ -1,18 +1,13 @@
 """A match that is over, a turn at a time, with a second opinion on each move."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from hashlib import sha256
 from random import Random
-from threading import BoundedSemaphore
 from typing import Any
 
 import msgspec
 from django.core.cache import cache
-from django.utils.translation import gettext as _
 
-from foundation.http import rate_limits
 from games import records
 from games.bots.sight import Sight
 from games.catalogue import offering_of
@@ -23,9 +18,6 @@ from games.rules.contract import Action, Event, Seat
 from games.rules.position import Position, witnessed
 
 KEPT_SECONDS = 86_400
-EXPERTS_AT_ONCE = 2  # in each process
-
-_experts = BoundedSemaphore(EXPERTS_AT_ONCE)
 
 
 @dataclass
@@ -69,21 +61,9 @@ def expert_choice(match: Match, seats: int, frames: list[Frame], seat: Seat) -> 
     if choice is None:
         position = frames[-1].position
         sight = Sight(seat, seats, match.options, position.view(seat), position.legal(seat))
-        with _an_expert():
-            choice = offering_of(match.game).bots["expert"](sight.knowing(seen_from(frames, seat)), Random(key))
+        choice = offering_of(match.game).bots["expert"](sight.knowing(seen_from(frames, seat)), Random(key))
         cache.set(key, choice, KEPT_SECONDS)
     return choice
-
-
-@contextmanager
-def _an_expert() -> Iterator[None]:
-    """However many ask for advice, most of a web process's threads stay free for moves."""
-    if not _experts.acquire(blocking=False):
-        raise rate_limits.too_many("advice", _("The expert is busy advising others. Try again in a moment."), 1)
-    try:
-        yield
-    finally:
-        _experts.release()
 
 
 def fault_in(match: Match) -> str | None:

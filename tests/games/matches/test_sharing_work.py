@@ -9,6 +9,7 @@ from django.utils import timezone
 from games import records
 from games.catalogue import OFFERINGS
 from games.models import LiveMatch, LiveSeat, LiveStep, Match
+from games.pages import replay
 from games.play import forfeits, house_bots, moves, rulings
 from games.queries import replays
 from games.referee import history, resolving
@@ -131,16 +132,16 @@ def test_however_often_a_match_is_read_it_is_replayed_once_and_verified_once(cli
     assert "commitment" in replays.fault_in(Match.objects.get())
 
 
-def test_advice_is_thought_of_once_and_for_few_visitors_at_a_time(client, finished, monkeypatch):
+def test_few_replays_are_shown_at_a_time_and_advice_is_thought_of_once(client, finished, monkeypatch):
     thoughts, path = [], f"/matches/{finished.pk}/replay/?advice=1"
     monkeypatch.setitem(OFFERINGS["pets"].bots, "expert", lambda sight, _: thoughts.append(sight) or sight.legal[0])
 
     def ask_beside(others):
-        with ExitStack() as thinking:
+        with ExitStack() as reading:
             for _ in range(others):
-                thinking.enter_context(replays._an_expert())
+                reading.enter_context(replay._readers)
             return client.get(path).status_code
 
-    most = replays.EXPERTS_AT_ONCE
+    most = replay.AT_ONCE
     assert [ask_beside(most), ask_beside(most - 1), ask_beside(most)] == [429, 200, 200]
     assert len(thoughts) == 1
