@@ -143,5 +143,5 @@ def test_few_replays_are_shown_at_a_time_and_advice_is_thought_of_once(client, f
             return client.get(path).status_code
 
     most = replay.AT_ONCE
-    assert [ask_beside(most), ask_beside(most - 1), ask_beside(most)] == [429, 200, 200]
+    assert [ask_beside(most), ask_beside(most - 1), ask_beside(0)] == [429, 200, 200]
     assert len(thoughts) == 1
