@@ -1,6 +1,7 @@
-"""Lawful but costly uses of the site. Each goes on until `Neighbourhood.is_over`, and then tidies up."""
+"""Lawful but costly uses of the site. Each lasts about as long as `Neighbourhood.begin` was told."""
 
 import asyncio
+import math
 from collections import Counter
 from datetime import UTC, datetime, timedelta
 from time import perf_counter
@@ -30,6 +31,7 @@ class Neighbourhood:
         self.begin(0)
 
     def begin(self, seconds: float) -> None:
+        self._seconds = seconds
         self._ends_at = perf_counter() + seconds
         self.statuses: Counter[int] = Counter()
         self.slowest = 0.0
@@ -38,8 +40,9 @@ class Neighbourhood:
         return perf_counter() > self._ends_at
 
     async def play_long_match(self, tokens: dict[str, str]) -> int:
-        """For the replays. Eight who always grab one never score, so they play every round. Returns the moves made."""
-        match_id = (await self._set_up("matches/", {"game": "wriggle", "seats": list(tokens)}))["id"]
+        """For the replays. Eight bots grab one piece a turn for 210 turns, and resign. Returns the moves made."""
+        table = {"game": "wriggle", "seats": list(tokens), "options": {"target": 100}}
+        match_id = (await self._set_up("matches/", table))["id"]
         self._long_match, path = match_id, f"matches/{match_id}/"
         seats = [client(self._url, token) for token in tokens.values()]
         while True:
@@ -50,7 +53,7 @@ class Neighbourhood:
                 await asyncio.sleep(0.005)
                 continue
             self._turns = state["turn"]
-            if self._size < 1 and self._turns > self._scaled(210):
+            if self._turns > self._scaled(210):
                 await asyncio.gather(*(seat.post(f"{path}resign/") for seat in seats))
                 continue
             move = {"turn": self._turns, "action": {"type": "grab", "count": 1}}
@@ -66,7 +69,7 @@ class Neighbourhood:
             await self._set_up(f"{event}entries/", {"player": "house:easy"})
         await self._ask(self._organiser, "POST", f"{event}start/")
         async with client(self._url, address="192.0.2.250") as visitor:
-            while not self.is_over():
+            for _ in range(math.ceil(self._seconds)):  # counted from the start, however long entering took
                 await self._ask(visitor, "GET", f"/{event}")
                 await asyncio.sleep(1)
         await self._ask(self._organiser, "POST", f"{event}cancel/", {"reason": "The benchmark is over."})
