@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.backends.signals import connection_created
 from django.utils.module_loading import autodiscover_modules
 
 
@@ -6,4 +7,7 @@ class FoundationConfig(AppConfig):
     name = "foundation"
 
     def ready(self) -> None:
+        from foundation.db import planner
+
+        connection_created.connect(planner.install)
         autodiscover_modules("tasks", "receivers", "personal_data", "panels")

@@ -7,20 +7,12 @@ import psycopg
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.utils import CursorWrapper
 
-# The live tables grow from nothing to thousands of rows within seconds. A plan that was prepared while they were
-# empty would scan them whole for every move. These settings end with the transaction.
-_KEEP_TO_INDEXES = "SELECT set_config('enable_seqscan', 'off', true), set_config('enable_material', 'off', true)"
-
 
 class PreparingCursor(psycopg.Cursor):
-    """Plans each query once for the connection, with indexes whatever the tables' present size."""
+    """Plans each query once for the connection. `foundation.db.planner` keeps such a plan to indexes."""
 
     def execute(self, query: Any, params: Any = None, **options: Any) -> Self:
-        if "WHERE" not in query:
-            return super().execute(query, params, prepare=True)
-        with self.connection.pipeline():  # one round trip, and one transaction if none is open
-            psycopg.Cursor(self.connection).execute(_KEEP_TO_INDEXES, prepare=True)
-            return super().execute(query, params, prepare=True)
+        return super().execute(query, params, prepare=True)
 
 
 class CopyingCursor(psycopg.Cursor):

@@ -1,7 +1,7 @@
 """The guards watch SQL through Django, so hand-written SQL must pass through it too."""
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
 from foundation.db import bulk_writes, sql
@@ -37,7 +37,17 @@ def test_wrappers_and_query_counts_see_hand_written_sql(name):
 def test_only_prepared_queries_are_kept_from_scanning_a_table():
     query = "SELECT current_setting('enable_seqscan') WHERE true"
 
+    def by_the_orm():
+        with connection.cursor() as cursor:
+            cursor.execute(query)
+            return cursor.fetchall()
+
+    assert (sql.fetch(query), by_the_orm()) == ([("off",)], [("on",)])
+    with transaction.atomic():
+        sql.fetch(query)
+        transaction.set_rollback(True)
     assert sql.fetch(query) == [("off",)]
-    with connection.cursor() as cursor:
-        cursor.execute(query)
-        assert cursor.fetchall() == [("on",)]
+    with transaction.atomic():
+        by_the_orm()
+        transaction.set_rollback(True)
+    assert by_the_orm() == [("on",)]
