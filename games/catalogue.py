@@ -7,6 +7,10 @@ from typing import Any
 from games.bots import kaeng, pets, wriggle
 from games.bots.encoding import Encoding
 from games.bots.sight import Bot
+from games.orders.contract import Orders
+from games.orders.kaeng import KaengOrders
+from games.orders.pets import PetsOrders
+from games.orders.wriggle import WriggleOrders
 from games.rules.contract import BadSetup, Game
 from games.rules.kaeng import KAENG
 from games.rules.pets import PETS
@@ -23,6 +27,7 @@ class Offering:
     board: str  # dotted path of the module that presents it on the site
     older_rules: tuple[Game[Any], ...] = ()  # kept so that finished matches replay for ever
     encoding: Encoding | None = None  # makes it a PettingZoo environment
+    orders: type[Orders] | None = None  # lets its players leave standing orders
 
 
 OFFERINGS: dict[str, Offering] = {}
@@ -46,6 +51,17 @@ def rules_of(game: str, version: int | None = None) -> Game[Any]:
     raise BadSetup(f"{offering.rules.name} has no rules version {version}.")
 
 
-register(Offering(PETS, pets.BOTS, pets.STAND_IN, board="games.boards.pets", encoding=pets.ENCODING))
-register(Offering(WRIGGLE, wriggle.BOTS, wriggle.STAND_IN, board="games.boards.wriggle", encoding=wriggle.ENCODING))
-register(Offering(KAENG, kaeng.BOTS, kaeng.STAND_IN, board="games.boards.kaeng", encoding=kaeng.ENCODING))
+register(Offering(PETS, pets.BOTS, pets.STAND_IN, board="games.boards.pets", encoding=pets.ENCODING, orders=PetsOrders))
+register(
+    Offering(
+        WRIGGLE,
+        wriggle.BOTS,
+        wriggle.STAND_IN,
+        board="games.boards.wriggle",
+        encoding=wriggle.ENCODING,
+        orders=WriggleOrders,
+    )
+)
+register(
+    Offering(KAENG, kaeng.BOTS, kaeng.STAND_IN, board="games.boards.kaeng", encoding=kaeng.ENCODING, orders=KaengOrders)
+)

@@ -1,18 +1,24 @@
 from typing import Any
 
+import msgspec
 from django.db.models import F, Q
 from django.dispatch import receiver
 
 from accounts.models import User
 from accounts.signals import export_requested
-from games.models import Archive, Origin, RefusedMove, Ruling, Seat
+from games.models import Archive, Origin, RefusedMove, Ruling, Seat, SeatOrders
 from games.queries import match_state
 from games.referee import history
 
 
 @receiver(export_requested)
 def add_to_export(user: User, **_: Any) -> dict[str, Any]:
-    return {"matches": matches(user), "rulings_made": rulings_made(user), "refused_moves": refused_moves(user)}
+    return {
+        "matches": matches(user),
+        "rulings_made": rulings_made(user),
+        "refused_moves": refused_moves(user),
+        "standing_orders": standing_orders(user),
+    }
 
 
 def matches(user: User) -> list[dict[str, Any]]:
@@ -40,6 +46,17 @@ def refused_moves(user: User) -> list[Any]:
     """Without the actions: an owner may sit at their own bot's table."""
     refused = RefusedMove.objects.filter(Q(player=user) | Q(player__owner=user)).order_by("pk")
     return list(refused.values("match_id", "code", "at", name=F("player__username")))
+
+
+def standing_orders(user: User) -> list[dict[str, Any]]:
+    """Not those of their bots: an owner may sit at their own bot's table."""
+    own = SeatOrders.objects.filter(seat__player=user).order_by("pk")
+    rows = []
+    for match_id, orders, played in own.values_list("seat__match_id", "orders", "played"):
+        rows.append(
+            {"match_id": match_id, "orders": msgspec.json.decode(orders), "played": msgspec.json.decode(played)}
+        )
+    return rows
 
 
 def _moves(packed: Any, seat: int) -> list[dict[str, Any]]:

@@ -6,7 +6,7 @@ from django.dispatch import receiver
 from accounts import signals as account_signals
 from accounts.models import User
 from games import notices, signals
-from games.models import Match, RefusedMove
+from games.models import Match, RefusedMove, SeatOrders
 from games.play import clock_changes, forfeits
 from notifications import outbox
 
@@ -21,6 +21,11 @@ def free_seats(users: list[User], now: datetime, **_: Any) -> None:
 @receiver(account_signals.accounts_closed)
 def forget_refused_moves(users: list[User], **_: Any) -> None:
     RefusedMove.objects.filter(player__in=users).delete()
+
+
+@receiver(account_signals.accounts_closed)
+def forget_standing_orders(users: list[User], **_: Any) -> None:
+    SeatOrders.objects.filter(seat__player__in=users).delete()
 
 
 @receiver(account_signals.vacation_changed)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from games.api import catalogue, matches, turns
+from games.api import catalogue, matches, orders, turns
 
 urlpatterns = [
     path("games/", catalogue.GamesView.as_view(), name="api-games"),
@@ -9,6 +9,7 @@ urlpatterns = [
     path("matches/", matches.MatchesView.as_view(), name="api-matches"),
     path("matches/<str:id>/", matches.MatchView.as_view(), name="api-match"),
     path("matches/<str:id>/moves/", turns.MoveView.as_view(), name="api-move"),
+    path("matches/<str:id>/orders/", orders.OrdersView.as_view(), name="api-orders"),
     path("matches/<str:id>/events/", matches.EventsView.as_view(), name="api-events"),
     path("matches/<str:id>/record/", matches.RecordView.as_view(), name="api-record"),
     path("matches/<str:id>/accept/", matches.AcceptView.as_view(), name="api-accept"),

@@ -1,6 +1,7 @@
 from games.models.deals import Deal
 from games.models.live import LiveMatch, LiveSeat, LiveStep, Pulse
 from games.models.matches import Archive, Ending, Forfeit, Match, Origin, Ruling, Seat, Status
+from games.models.orders import SeatOrders
 from games.models.refused import RefusedMove
 
 __all__ = [
@@ -17,5 +18,6 @@ __all__ = [
     "RefusedMove",
     "Ruling",
     "Seat",
+    "SeatOrders",
     "Status",
 ]

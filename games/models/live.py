@@ -66,6 +66,7 @@ class LiveSeat(models.Model):
     misses = models.SmallIntegerField(default=0)  # in a row
     left_at = models.FloatField(null=True)
     leaving = models.CharField(max_length=12, default="")  # a Forfeit that the referee has yet to announce
+    has_orders = models.BooleanField(default=False, db_default=False)  # in force; spares the referee a query
 
     class Meta:
         indexes = [

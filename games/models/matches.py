@@ -85,6 +85,7 @@ class Match(models.Model):
     allows_rest = models.BooleanField(
         _("allows rest"), default=True, help_text=_("Quiet hours and vacation stop the turn clock.")
     )
+    allows_orders = models.BooleanField(_("allows standing orders"), default=True, db_default=True)
     created_by = models.ForeignKey(
         User, models.PROTECT, null=True, blank=True, related_name="+", verbose_name=_("opened by")
     )

@@ -16,6 +16,7 @@ from games.clocks import deadlines
 from games.models import Ending, Forfeit
 from games.referee import history
 from games.referee.history import Step
+from games.referee.orders_in_force import OrdersInForce
 from games.referee.rows import MatchRow, SeatRow, StepRow
 from games.rules.contract import Event, Result, ranks_of
 from games.rules.position import Position
@@ -30,6 +31,7 @@ class MatchInPlay(Struct):
     options: Mapping[str, Any]
     per_turn: int
     rests: Mapping[int, Rest]  # by player id; empty if rest does not stop this match's clocks
+    orders: dict[int, OrdersInForce] = field(default_factory=dict)  # by seat number
 
     # What has happened since the match was loaded.
     new_steps: list[StepRow] = field(default_factory=list)
@@ -50,18 +52,23 @@ class MatchInPlay(Struct):
         """Do all that is due. Deadlines are judged only if `expired_by` is given.
 
         Stored moves come first: one that was acknowledged counts, however late the referee is.
+        So do standing orders.
         """
         moved = [seat for seat in self.seats if seat.action is not None]
         for seat in sorted(moved, key=lambda seat: seat.due_since or 0):
             self._apply_stored_move(seat, now)
         for seat in self.seats:
-            seat.due_since = None
             if seat.leaving:
                 self._forfeit(seat, seat.leaving, seat.left_at or now)
+        self._play_orders(now)
+        for seat in self.seats:
+            seat.due_since = None
         if expired_by is not None and self.row.paused_at is None:
             self._expire_clocks(now, expired_by)
+            self._play_orders(now)
         while self._goes_on() and (leaver := self._leaver_to_move()):
             self._play_stand_in(leaver, history.LEFT, now)
+            self._play_orders(now)
         self.ending = self._ending(expired_by)
 
     def reset_deadlines(self) -> None:
@@ -78,6 +85,7 @@ class MatchInPlay(Struct):
             own = position.view(seat.number)
             private = {name: value for name, value in own.items() if public.get(name, ...) != value}
             seat.view = to_json(private)
+            seat.has_orders = seat.number in self.orders and not self.orders[seat.number].stopped
             seat.legal = "[]" if seat.turn is None else to_json(position.legal(seat.number))
         row.state = history.freeze(position)
         row.view = to_json(public)
@@ -123,6 +131,21 @@ class MatchInPlay(Struct):
         step = Step(self.position.turn, seat.number, msgspec.json.decode(seat.action))
         seat.action, seat.misses = None, 0
         self._move(seat, step, min(seat.due_since or now, now), now)
+
+    def _play_orders(self, now: float) -> None:
+        """The step is the one that the player would have made by hand, so nothing public can tell them apart."""
+        while self.orders and self._goes_on() and (step := self._ordered_step()):
+            seat = self.seats[step.seat]
+            seat.misses = 0
+            self._move(seat, step, min(seat.due_since or now, now), now)
+
+    def _ordered_step(self) -> Step | None:
+        for number in self.position.to_move:
+            if number not in self.orders or self.seats[number].left_at is not None:
+                continue
+            if action := self.orders[number].next_action(self.position):
+                return Step(self.position.turn, number, action)
+        return None
 
     def _expire_clocks(self, now: float, expired_by: float) -> None:
         if not self._goes_on():
@@ -176,6 +199,9 @@ class MatchInPlay(Struct):
     def _take(self, step: Step) -> None:
         self.position, events = history.take(self.position, step)
         self._log(step.turn, to_json(step), events)
+        for orders in self.orders.values():
+            if self.seats[orders.seat].left_at is None:
+                orders.witness(events)
 
     def _log(self, turn: int, step: str, events: list[Event]) -> None:
         row = self.row
@@ -199,6 +225,8 @@ class MatchInPlay(Struct):
             used = max(0, self._clock_time(at) - seat.clock_started)
             seat.bank = max(0, seat.bank - used)
         seat.clock_started = seat.deadline = None
+        if seat.number in self.orders:
+            self.orders[seat.number].passed = False
 
     def _set_deadline(self, seat: SeatRow, started: float) -> None:
         seat.deadline = deadlines.deadline(started, self.per_turn, seat.bank, self.rests.get(seat.player_id))

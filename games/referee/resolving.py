@@ -1,4 +1,4 @@
-"""The referee: applies stored moves, plays stand-ins and ends matches, many to a transaction."""
+"""The referee: applies stored moves and standing orders, plays stand-ins and ends matches, many to a transaction."""
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
@@ -125,6 +125,7 @@ def _commit(locked: LockedMatches, matches: list[MatchInPlay], now: datetime) ->
     if late:
         Seat.objects.filter(pk__in=late).update(timeouts=F("timeouts") + 1)
     sql.update("games_seat", forfeits)
+    store.save_orders(matches)
     locked.save([match for match in matches if not match.ending])
     closing.close([match for match in matches if match.ending], now)
     closing.call_off(locked.waiting_ids, now)

@@ -42,6 +42,7 @@ class SeatRow(Struct):
     misses: int = 0
     left_at: float | None = None
     leaving: str = ""
+    has_orders: bool = False
 
     @property
     def is_awaited(self) -> bool:

@@ -10,12 +10,13 @@ from msgspec.structs import asdict
 from accounts.availability.quiet_hours import Rest
 from accounts.models import Kind, User
 from foundation.db import sql
-from games.catalogue import rules_of
+from games.catalogue import offering_of, rules_of
 from games.clocks import deadlines
 from games.models import LiveMatch, LiveSeat
 from games.referee import history
 from games.referee.history import Step
 from games.referee.match_in_play import MatchInPlay
+from games.referee.orders_in_force import OrderedMove, OrdersInForce
 from games.referee.rows import MatchRow, SeatRow
 from games.rules.position import Position
 
@@ -37,6 +38,7 @@ _WITH_TIMERS = f"""{_CLAIMS} WHERE live.wake_at <= %s AND live.retry_at <= %s OR
 _NAMED = f"{_CLAIMS} WHERE live.match_id = ANY(%s) ORDER BY live.match_id FOR UPDATE OF live"
 _SEATS = f"SELECT {_SEAT_COLUMNS} FROM games_liveseat WHERE match_id = ANY(%s) ORDER BY id FOR UPDATE"
 _STEPS = "SELECT match_id, step FROM games_livestep WHERE match_id = ANY(%s) AND step <> '' ORDER BY match_id, version"
+_ORDERS = "SELECT seat_id, orders, round, passed, played FROM games_seatorders WHERE seat_id = ANY(%s)"
 
 _FIXED_IN_MATCH = ("seed",)
 _FIXED_IN_SEAT = ("match_id", "number", "player_id", "kind")
@@ -104,6 +106,7 @@ class LockedMatches:
             if deadlines.stops_for_rest(claim.per_turn, claim.allows_rest):
                 resting.append(match)
         load_rests(resting)
+        _load_orders(self.matches)
 
     def save(self, matches: Sequence[MatchInPlay]) -> None:
         changed_seats = []
@@ -121,6 +124,21 @@ def add(matches: Sequence[MatchInPlay]) -> None:
     sql.insert("games_livematch", [asdict(match.row) for match in matches])
     sql.insert("games_liveseat", [asdict(seat) for match in matches for seat in match.seats])
     _add_steps(matches)
+
+
+def save_orders(matches: Sequence[MatchInPlay]) -> None:
+    rows = []
+    for match in matches:
+        for number, orders in match.orders.items():
+            rows.append(
+                {
+                    "seat_id": match.seats[number].id,
+                    "passed": orders.passed,
+                    "stopped": orders.stopped,
+                    "played": sql.to_json(orders.played),
+                }
+            )
+    sql.update("games_seatorders", rows)
 
 
 def remove(match_ids: list[str]) -> None:
@@ -161,6 +179,22 @@ def _load(claim: Claim, seats: list[SeatRow]) -> MatchInPlay:
         position = _replay(claim, len(seats))
     seats.sort(key=lambda seat: seat.number)
     return MatchInPlay(row, seats, position, msgspec.json.decode(claim.options), claim.per_turn, rests={})
+
+
+def _load_orders(matches: Sequence[MatchInPlay]) -> None:
+    places = {}
+    for match in matches:
+        for seat in match.seats:
+            if seat.has_orders:
+                places[seat.id] = (match, seat.number)
+    if not places:
+        return
+    for seat_id, given, round, passed, played in sql.fetch(_ORDERS, [list(places)]):
+        match, number = places[seat_id]
+        if shape := offering_of(match.position.game.key).orders:
+            orders = msgspec.json.decode(given, type=shape)
+            moves = msgspec.json.decode(played, type=list[OrderedMove])
+            match.orders[number] = OrdersInForce(number, orders, round, bool(passed), moves)
 
 
 def _replay(claim: Claim, seats: int) -> Position:

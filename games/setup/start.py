@@ -34,6 +34,7 @@ class Terms:
     ends_at: datetime | None = None  # the time until then is shared out as each seat's bank
     listed: bool = True  # if not, only its link leads to it while it waits for players
     hosted: bool = True  # if not, nothing is dealt; see games.play.result_sheets
+    allows_orders: bool = True
 
 
 def settle_options(terms: Terms, seats: int) -> dict[str, Any]:
@@ -60,6 +61,7 @@ def new_match(terms: Terms, seats: int, seed: str, now: datetime, by: User | Non
         listed=terms.listed,
         per_turn=terms.per_turn,
         allows_rest=terms.allows_rest,
+        allows_orders=terms.allows_orders,
         created_by=by,
         created_at=now,
         started_at=now,

@@ -24,6 +24,7 @@ def add_games(schemas: dict[str, Schema]) -> None:
     for schema in schemas.values():
         _type_plain_objects(schema.get("properties", {}))
     added = _shapes_of(games) | {"NoView": _NO_VIEW, "Options": _options_of_any(games)}
+    added |= _add_orders(schemas)
     for game in games:
         added |= _choices_of(game, schemas["MatchState"])
     for part in ("Action", "Event"):
@@ -48,6 +49,23 @@ def _shapes_of(games: list[Game[Any]]) -> dict[str, Schema]:
         event["properties"] |= _WHEN
         event["required"] = sorted({*event["required"], *_WHEN})
     return shapes
+
+
+def _add_orders(schemas: dict[str, Schema]) -> dict[str, Schema]:
+    """Put every game's fields in one object, as with options. Returns the shapes that those fields hold."""
+    held: dict[str, Schema] = {}
+    for offering in OFFERINGS.values():
+        if offering.orders is None:
+            continue
+        held |= components_of([offering.orders])
+        own = held.pop(offering.orders.__name__)
+        fields = {}
+        for name, field in own["properties"].items():
+            field.pop("default", None)  # a generated client would send it to the other games too
+            fields[name] = field | {"description": f"In {offering.rules.name}. {own.get('description', '')}"}
+        for shape in (schemas["NewOrders"], schemas["OrdersState"]):
+            shape["properties"] = fields | shape["properties"]
+    return held
 
 
 def _choices_of(game: Game[Any], any_match: Schema) -> dict[str, Schema]:
