@@ -54,5 +54,6 @@ def _terms(tournament: Tournament, played: Round) -> Terms:
         tournament.rated,
         origin=Origin.TOURNAMENT,
         allows_rest=tournament.allows_rest,
+        allows_orders=tournament.allows_orders,
         ends_at=played.ends_at,
     )

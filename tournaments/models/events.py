@@ -95,6 +95,13 @@ class Tournament(Timed):
         help_text=_("With an hour or more a turn. Round limits run on."),
         logged_as=_("clock"),
     )
+    allows_orders = setting(
+        models.BooleanField(default=True),
+        _("Allow standing orders"),
+        Section.PLAY,
+        help_text=_("Players may say in advance what to play, so tables move while they are away."),
+        logged_as=_("standing orders"),
+    )
     seeding = setting(
         models.CharField(max_length=6, choices=Seeding, default=Seeding.RATING),
         _("Seed the players"),
