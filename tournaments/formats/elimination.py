@@ -145,6 +145,8 @@ def progress(event: Event, stage: int, field: Sequence[Player]) -> dict[Player, 
         node, order = walk.nodes[slot], walk.order.get(slot)
         if order is not None and player in order:
             place = order.index(player) + 1
+            if walk.floor(node) > node.step and event.scoring_version > 1:
+                place += event.stages[stage].table_size  # never sat in that later round, so is behind all who did
             reached[player] = (walk.floor(node), place)
         elif player in walk.gone:
             reached[player] = (walk.floor(node), event.stages[stage].table_size)

@@ -4,6 +4,7 @@ from random import Random
 
 import msgspec
 import pytest
+from msgspec.structs import replace
 
 from tests.tournaments.formats.events import (
     at_random,
@@ -93,6 +94,23 @@ def test_each_event_ends_seats_nobody_twice_and_places_everyone(format, meddle):
         assert sorted(row.player for row in rows) == [one.id for one in event.entrants]
         assert [row.rank for row in rows] == [1 + sum(other.rank < row.rank for other in rows) for row in rows]
         assert [row.rank for row in rows] == sorted(row.rank for row in rows)
+
+
+@pytest.mark.parametrize("format", ["knockout", "double_elimination"])
+def test_a_completed_bracket_has_one_winner_whatever_is_corrected_and_kept(format):
+    for seed in range(200):
+        random = Random(seed)
+        event = run(event_of(random.randint(2, 9), some_stage(random, format)), random, meddle=True)
+        if next_round(event) != Over("completed"):
+            continue
+        event = replace(event, is_finished=True)
+        for _ in range(3):
+            at = random.randrange(len(event.rounds))
+            event = corrected(event, at, random.randrange(len(event.rounds[at].tables)), at_random(random))
+
+            winners = {row.player for row in standings(event, 0) if row.rank == 1}
+            all_finalists_left = bracket(event, 0)[-1].finishers == ()
+            assert len(winners) == 1 or all_finalists_left, seed
 
 
 @pytest.mark.parametrize("format", FORMATS)

@@ -162,3 +162,12 @@ def test_a_final_won_by_walkover_completes_the_event(format, rounds):
 
     assert next_round(with_status(event, "withdrawn", 1)) == Over("completed")
     assert next_round(with_status(event, "withdrawn", 1, 2)) == Over("too_few_players")
+
+
+def test_whoever_wins_the_upper_bracket_and_leaves_is_behind_all_who_play_the_final():
+    event = played(event_of(4, stage("double_elimination", 6, advance=3)), rounds=1)
+
+    event = played(with_status(event, "withdrawn", 1))
+
+    assert places(event) == {2: 1, 3: 2, 4: 3, 1: 4}
+    assert places(replace(event, scoring_version=1))[1] == 1
