@@ -1,0 +1,112 @@
+"""What holds after every step. Each is a function of the world under `@invariant`."""
+
+from collections import Counter
+
+from tests.tournaments.stateful.plans import STAGE_KINDS
+from tests.tournaments.stateful.world import present_in, seated_in
+
+INVARIANTS = []
+
+
+def invariant(function):
+    INVARIANTS.append(function)
+    return function
+
+
+@invariant
+def no_more_are_entered_than_the_capacity(world):
+    view = world.view
+    assert view.tournament["entrants"] == len(view.named("entered"))
+    assert view.tournament["entrants"] <= (view.tournament["capacity"] or 100), "more are entered than the capacity"
+
+
+@invariant
+def nobody_waits_while_there_is_room(world):
+    view = world.view
+    if view.is_coming and world.is_settled and view.named("waiting"):
+        assert view.tournament["entrants"] == view.tournament["capacity"]
+
+
+@invariant
+def a_new_round_seats_only_those_who_are_still_in(world):
+    for played in world.view.rounds:
+        if played["id"] not in world.checked_rounds:
+            check_new_round(world, played)
+        if played["status"] != "draft":
+            world.checked_rounds.add(played["id"])
+
+
+def check_new_round(world, played):
+    view, stage, present = world.view, world.view.stage_of(played), present_in(played)
+    assert len(present) == len(set(present)), "somebody is seated twice"
+    assert all(2 <= len(table["players"]) <= stage["table_size"] for table in played["tables"])
+    assert len(present) <= (view.tournament["capacity"] or 100), "more are seated than the capacity"
+    assert len(present) <= (stage["cut"] or 100), "more are seated than the cut"
+    assert set(present) <= set(view.named("entered")), "somebody is seated who has left"
+    if played["status"] != "draft":
+        assert world.banned.isdisjoint(seated_in(played)), "a banned account is seated"
+    lives = STAGE_KINDS[stage["format"]].lives
+    if lives and played["number"] > 1 and not world.kept_later_tables:
+        misses = misses_before(view, played["stage"], played["number"])
+        assert all(misses[name] < lives for name in present), "somebody is seated who was knocked out"
+
+
+def misses_before(view, stage, number):
+    """How often each player was ranked below those who go on, in a stage's earlier rounds."""
+    going_on = {}
+    for earlier in view.rounds:
+        if earlier["stage"] == stage and earlier["number"] < number:
+            for table in earlier["tables"]:
+                going_on.update({(earlier["number"], name): table["advance"] for name in table["players"]})
+    misses = Counter()
+    for row in view.standings:
+        for line in row["rounds"] if row["stage"] == stage else []:
+            misses[row["player"]] += (line["rank"] or 0) > going_on.get((line["round"], row["player"]), 100)
+    return misses
+
+
+@invariant
+def every_entrant_has_one_place(world):
+    view = world.view
+    if not view.tournament["started_at"]:
+        return
+    taking_part = [name for name, entry in view.entries.items() if entry["seed"]]
+    assert set(view.named("entered")) <= set(taking_part)
+    assert sorted(row["player"] for row in view.standings) == sorted(taking_part)
+    ranks = [row["rank"] for row in view.standings]
+    assert ranks == [1 + sum(other < rank for other in ranks) for rank in sorted(ranks)]
+    if world.is_settled:
+        places = {name: entry["place"] for name, entry in view.entries.items() if entry["place"]}
+        final = {row["player"]: row["rank"] for row in view.standings} if view.status == "finished" else {}
+        assert places == final, "the stored places are not those of the standings"
+
+
+@invariant
+def a_completed_bracket_has_one_winner(world):
+    view = world.view
+    if view.tournament["ending"] != "completed":
+        return
+    last = view.rounds[-1]
+    if STAGE_KINDS[view.stage_of(last)["format"]].lives:
+        rows = world.get_list(f"standings/?stage={last['stage']}") if view.named("disqualified") else view.standings
+        winners = [row for row in rows if row["rank"] == 1]
+        # A ruling can send somebody who has left to a final that was a walkover.
+        was_walkover = not last["tables"][0]["slot"].startswith(("final", "reset"))
+        all_finalists_left = was_walkover and all(row["status"] != "entered" for row in winners)
+        assert len(winners) == 1 or all_finalists_left, "the bracket has several winners"
+
+
+@invariant
+def matches_are_open_only_in_the_running_round(world):
+    view = world.view
+    running = [one for one in view.rounds if one["status"] == "running"]
+    assert len(running) <= (view.status == "running")
+    dealt = [match for one in running for table in one["tables"] for match in table["matches"]]
+    assert set(view.open_matches) <= set(dealt)
+
+
+@invariant
+def a_running_tournament_waits_for_somebody(world):
+    view = world.view
+    if view.status == "running" and world.is_settled:
+        assert view.open_matches or view.draft or view.tournament["paused"], "the tournament is stuck"

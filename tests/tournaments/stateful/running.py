@@ -1,0 +1,136 @@
+"""Taking one random tournament from its creation to its end. The same seed always takes the same steps."""
+
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from random import Random
+from unittest import mock
+
+import time_machine
+from django.conf import settings
+from django.core.cache import cache
+from django.db import transaction
+from django.test import override_settings
+from django.test.client import MULTIPART_CONTENT
+from django.utils import timezone
+
+from tests.tournaments.stateful import corrections, steps  # noqa: F401 - each registers its steps
+from tests.tournaments.stateful.agreement import check_agreement
+from tests.tournaments.stateful.invariants import INVARIANTS
+from tests.tournaments.stateful.plans import DAY, some_plan
+from tests.tournaments.stateful.world import World
+
+MOST_STEPS, STEPS_AFTER_THE_END = 30, 4
+MOST_ROUNDS = 40
+
+
+class Broken(AssertionError):
+    pass
+
+
+def run_event(cast, seed, **settings):
+    """Gives the world as it ended. `settings` replace the random ones. Nothing stays in the database."""
+    with _repeatable(seed) as clock, _rolled_back():
+        world = World(cast, Random(seed), clock)
+        try:
+            _create(world, settings)
+            _meddle(world, world.random.randint(10, MOST_STEPS))
+            _bring_to_an_end(world)
+            _meddle(world, world.random.randint(0, STEPS_AFTER_THE_END))
+            check_agreement(world)
+        except Exception as error:
+            again = f"python -m benchmarks.random_events --first-seed {seed} --count 1"
+            raise Broken("\n".join([*world.story, f"Seed {seed} failed: {error!r}", f"Again: {again}"])) from error
+    return world
+
+
+@contextmanager
+def _rolled_back():
+    block = transaction.atomic()
+    block._from_testcase = True  # as Django marks a test's own, so that the watch on slow work overlooks it
+    with block:
+        yield
+        transaction.set_rollback(True)
+
+
+@contextmanager
+def _repeatable(seed):
+    """Stop the clock, and take ids, draws and deals from the seed."""
+    cache.clear()
+    with (
+        mock.patch("secrets.randbits", Random(f"ids {seed}").getrandbits),
+        mock.patch("secrets.token_bytes", Random(f"deals {seed}").randbytes),
+        override_settings(LIMITS=dict.fromkeys(settings.LIMITS, 0)),
+        time_machine.travel(_noon_tomorrow(), tick=False) as clock,
+    ):
+        yield clock
+
+
+def _noon_tomorrow():
+    return datetime.now(UTC).replace(hour=12, minute=0, second=0, microsecond=0) + timedelta(days=1)
+
+
+def _create(world, settings):
+    random, plan = world.random, some_plan(world.random, timezone.now()) | settings
+    world.story.append(f"The plan: {plan}")
+    reply = world.cast.clients["organiser"].post("tournaments/", plan)
+    assert reply.status_code == 201, reply.content
+    world.id = reply.json()["id"]
+    names = random.sample(world.cast.players, random.randint(3, 7))
+    world.send("admin", "roster/", {"file": "\n".join(["name", *names])}, content_type=MULTIPART_CONTENT)
+    _check(world)
+
+
+def _meddle(world, count):
+    for _ in range(count):
+        world.clock.shift(timedelta(seconds=1))
+        world.workers_are_late = world.random.random() < 0.1
+        moment = steps.moment_of(world.view)
+        weights = [by_moment[moment] for by_moment in steps.STEPS.values()]
+        [chosen] = world.random.choices(list(steps.STEPS), weights)
+        chosen(world)
+        _check(world)
+        if world.random.random() < 0.03:
+            check_agreement(world)
+        if moment == "over" and world.random.random() < 0.4:
+            return
+
+
+def _check(world):
+    for holds in INVARIANTS:
+        holds(world)
+    world.view.contents()  # the next step may compare with it
+
+
+def _bring_to_an_end(world):
+    """By ordinary means alone. With a limit on every round, time must be enough."""
+    world.workers_are_late = False
+    world.settle()
+    _check(world)
+    has_limits = all(stage["round_limit"] for stage in world.view.tournament["stages"])
+    is_left_alone = has_limits and world.random.random() < 0.1
+    for _ in range(3 * MOST_ROUNDS):
+        world.clock.shift(timedelta(seconds=1))
+        view = world.view
+        if view.is_over:
+            return
+        if view.status == "draft":
+            assert world.act("open") or world.act("cancel")
+        elif view.is_coming:
+            _reach_the_start(world)
+        elif is_left_alone:
+            world.wait(2 * DAY)
+        elif view.tournament["paused"]:
+            assert world.act("resume")
+        elif view.draft:
+            assert world.act("publish")
+        else:
+            steps.finish_the_round(world)
+        _check(world)
+    raise AssertionError("the tournament never ended")
+
+
+def _reach_the_start(world):
+    if world.view.tournament["check_in"] and world.act("start"):
+        return
+    starts_at = datetime.fromisoformat(world.view.tournament["starts_at"])
+    world.wait(max(0, (starts_at - timezone.now()).total_seconds()))

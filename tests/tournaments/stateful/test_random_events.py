@@ -1,0 +1,129 @@
+"""Whatever an organiser and the players do, in whatever order, a tournament stays right.
+
+`benchmarks/random_events.py` is the long run. `plans` makes the settings, `steps` and `corrections` are what may
+happen, and `invariants` and `agreement` are what must hold.
+"""
+
+import inspect
+
+import pytest
+
+from ratings.ledger import writing
+from tests.harness.events import knockout, swiss
+from tests.tournaments.stateful import corrections, steps
+from tests.tournaments.stateful.plans import STAGE_KINDS
+from tests.tournaments.stateful.running import Broken, run_event
+from tests.tournaments.stateful.world import Cast
+from tournaments import formats
+from tournaments.actions import acts, ruling_effects, rulings
+from tournaments.director import rounds
+from tournaments.formats import elimination
+from tournaments.policy import capacity
+from tournaments.queries import exports
+
+pytestmark = pytest.mark.django_db
+
+PLAIN = {"draft": False, "check_in": None, "capacity": None, "review_rounds": False, "rated": True, "late_entry": False}
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_random_event_stays_right(seed):
+    assert run_event(Cast(), seed).story
+
+
+def test_every_format_and_every_act_is_tried():
+    assert set(STAGE_KINDS) == set(formats.FORMATS)
+    for act in acts.ORGANISER_ACTS.values():
+        assert f'world.act("{act.slug}"' in inspect.getsource(steps), f"steps.py has no step for {act.slug}"
+
+
+def take_only(monkeypatch, *chosen):
+    always = dict.fromkeys(["coming", "playing", "draft", "over"], 1)
+    weights = dict.fromkeys(chosen, always) | {steps.start: always | {"coming": 5}}
+    monkeypatch.setattr(steps, "STEPS", weights)
+
+
+def ignore_the_capacity(monkeypatch):
+    monkeypatch.setattr(capacity, "room_in", lambda tournament: 100)
+    return {"capacity": 2, "fill_to": None}
+
+
+def disqualify_nobody(monkeypatch):
+    take_only(monkeypatch, steps.disqualify)
+    monkeypatch.setattr(acts.disqualify, "function", lambda *arguments, **named: False)
+    return {}
+
+
+def preview_no_standings(monkeypatch):
+    take_only(monkeypatch, corrections.rule_on_a_match)
+    monkeypatch.setattr(ruling_effects, "_standing_changes", lambda *arguments: [])
+    return {"stages": [swiss(rounds=1)]}
+
+
+def preview_no_ratings(monkeypatch):
+    take_only(monkeypatch, corrections.rule_on_a_match)
+    preview = rulings.preview_rulings
+    monkeypatch.setattr(rulings, "preview_rulings", lambda match, ranks: preview(match, {}))
+    return {"stages": [swiss(rounds=1)]}
+
+
+def send_the_loser_on(monkeypatch):
+    take_only(monkeypatch)
+    finishes = elimination.finishes
+    monkeypatch.setattr(elimination, "finishes", lambda *arguments: finishes(*arguments)[::-1])
+    return {"stages": [knockout()]}
+
+
+def crown_everyone(monkeypatch):
+    take_only(monkeypatch)
+    monkeypatch.setattr(elimination, "progress", lambda event, stage, field: dict.fromkeys(field, (1, 1)))
+    return {"stages": [knockout(4)]}
+
+
+def never_finish(monkeypatch):
+    take_only(monkeypatch)
+    monkeypatch.setattr(rounds, "_finish", lambda *arguments: None)
+    return {"stages": [swiss(rounds=1)]}
+
+
+def export_nothing(monkeypatch):
+    take_only(monkeypatch)
+    monkeypatch.setattr(exports, "write_csv", lambda header, rows: b"")
+    return {"stages": [swiss(rounds=1)]}
+
+
+def rate_nothing(monkeypatch):
+    take_only(monkeypatch)
+    monkeypatch.setattr(writing, "append", lambda *arguments: None)
+    return {"stages": [swiss(rounds=1)]}
+
+
+@pytest.mark.parametrize(
+    ("plant", "complaint"),
+    [
+        (ignore_the_capacity, "more are entered than the capacity"),
+        (disqualify_nobody, "accepted and did nothing"),
+        (preview_no_standings, "the standings are not those of the preview"),
+        (preview_no_ratings, "the ratings are not those of the preview"),
+        (send_the_loser_on, "who was knocked out"),
+        (crown_everyone, "several winners"),
+        (never_finish, "stuck"),
+        (export_nothing, "file differs"),
+        (rate_nothing, "the ledger differs"),
+    ],
+)
+def test_a_planted_fault_is_noticed(plant, complaint, monkeypatch):
+    settings = PLAIN | plant(monkeypatch)
+
+    with pytest.raises(Broken, match=complaint):
+        run_event(Cast(), 1, **settings)
+
+
+def test_a_failure_gives_its_seed_and_steps_and_comes_again(monkeypatch):
+    cast, settings, messages = Cast(), PLAIN | never_finish(monkeypatch), []
+    for _ in range(2):
+        with pytest.raises(Broken, match=r"(?s)POST start/.* ends \[.*--first-seed 7") as failure:
+            run_event(cast, 7, **settings | {"seeding": "random"})
+        messages.append(str(failure.value))
+
+    assert messages[0] == messages[1]
