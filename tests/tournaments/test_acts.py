@@ -227,3 +227,10 @@ def test_cancelling_a_large_round_takes_no_more_queries_than_a_small_one():
     assert queries(2) == queries(12)
     ruled = Match.objects.values_list("status", "rulings__ranks", "rulings__reason")
     assert list(ruled) == [("void", None, "Flooded.")] * 7
+
+
+def test_points_are_refused_for_someone_below_the_first_stages_cut():
+    tournament = running(swiss(cut=2), players=3)
+
+    with refused("not_in_stage"):
+        acts.adjust(tournament, intent(tournament.organiser), players_of(tournament)[2].username, 1)

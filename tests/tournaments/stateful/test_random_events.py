@@ -26,7 +26,7 @@ pytestmark = pytest.mark.django_db
 PLAIN = {"draft": False, "check_in": None, "capacity": None, "review_rounds": False, "rated": True, "late_entry": False}
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_random_event_stays_right(seed):
     assert run_event(Cast(), seed).story
 

@@ -15,7 +15,7 @@ from tournaments.director import forfeits, places, rounds
 from tournaments.log import Intent
 from tournaments.models import HOLDING, Act, ActKind, Adjustment, Entry, EntryStatus, Status, Tournament
 from tournaments.policy import access
-from tournaments.queries import open_matches
+from tournaments.queries import open_matches, standings
 
 MOST_POINTS = 1_000
 
@@ -159,8 +159,7 @@ def adjust(tournament: Tournament, intent: Intent, act: Act, player: str, points
     if not 0.001 <= abs(points) <= MOST_POINTS:
         raise Refusal(422, "invalid_points", _("Give or take from 0.001 to 1,000 points."))
     entry, stage = entries.entry_named(tournament, player), stage_for_points(tournament)
-    latest = tournament.rounds.latest_started()
-    if entry.seed is None or (latest and stage and entry.pk not in latest.field):
+    if entry.pk not in {row.player for row in standings.standings_of(tournament, stage)}:
         detail = _("%(name)s is not in the current stage.") % {"name": entry.player.username}
         raise Refusal(409, "not_in_stage", detail)
     access.check_impartial(intent.by, [entry.player])
