@@ -35,13 +35,13 @@ class AccountAdmin(NoAddOrDelete, WithActions):
 
     form = AccountForm
     list_display = ["username", "kind", "standing", "is_organiser", "is_superuser", "owner", "date_joined"]
-    list_filter = ["kind", "is_active", "is_organiser", "is_superuser"]
+    list_filter = ["kind", "is_active", "is_approved_bot", "is_organiser", "is_superuser"]
     list_select_related = ["owner"]
     search_fields = ["folded_name", "username", "email"]
     ordering = ["-date_joined"]
-    readonly_fields = ["email", "kind", "owner", "standing", "date_joined", "last_login"]
+    readonly_fields = ["email", "kind", "owner", "is_approved_bot", "standing", "date_joined", "last_login"]
     fields = ["username", "is_organiser", "is_superuser", *readonly_fields]
-    actions = ["ban", "unban"]
+    actions = ["ban", "unban", "approve", "withdraw_approval"]
 
     def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return obj is None or moderation.is_changeable(obj)
@@ -64,6 +64,14 @@ class AccountAdmin(NoAddOrDelete, WithActions):
     @admin.action(description=_("Lift the ban"))
     def unban(self, request: HttpRequest, users: QuerySet[User]) -> None:
         self._each(request, users, _("The ban is lifted."), moderation.unban)
+
+    @admin.action(description=_("Approve these bots for the ladder"))
+    def approve(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        self._each(request, users, _("Approved for the ladder."), moderation.approve_bot)
+
+    @admin.action(description=_("Withdraw the approval of these bots"))
+    def withdraw_approval(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        self._each(request, users, _("The approval is withdrawn."), moderation.withdraw_approval)
 
     def _each(self, request: HttpRequest, users: QuerySet[User], done: Any, act: Callable[[User], None]) -> None:
         for user in users:

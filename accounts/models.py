@@ -38,6 +38,12 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
     is_organiser = models.BooleanField(
         _("organiser"), default=False, help_text=_("May create tournaments and manage their own.")
     )
+    is_approved_bot = models.BooleanField(
+        _("approved bot"),
+        default=False,
+        db_default=False,
+        help_text=_("Every match that the queue makes among approved bots counts for ratings."),
+    )
     date_joined = models.DateTimeField(_("joined"), default=timezone.now)
 
     time_zone = models.CharField(_("time zone"), max_length=64, blank=True)

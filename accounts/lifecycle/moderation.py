@@ -28,6 +28,16 @@ def unban(user: User) -> None:
     _set_active([user, *user.bots.filter(closed_at=None)], True)
 
 
+def approve_bot(user: User) -> None:
+    """Lifts the limit on rated repeats for its queue matches with other approved bots."""
+    _set_approved(user, True)
+
+
+def withdraw_approval(user: User) -> None:
+    """Matches that have been rated stay rated."""
+    _set_approved(user, False)
+
+
 def is_changeable(user: User) -> bool:
     return user.kind != Kind.HOUSE and user.closed_at is None
 
@@ -36,6 +46,14 @@ def _check_changeable(user: User) -> None:
     if not is_changeable(user):
         detail = _("%(name)s is a house bot or a closed account, and cannot be changed.") % {"name": user.username}
         raise Refusal(409, "unchangeable", detail)
+
+
+def _set_approved(user: User, approved: bool) -> None:
+    _check_changeable(user)
+    if user.kind != Kind.BOT:
+        raise Refusal(409, "not_a_bot", _("%(name)s is not a bot.") % {"name": user.username})
+    user.is_approved_bot = approved
+    user.save(update_fields=["is_approved_bot"])
 
 
 def _set_active(accounts: list[User], active: bool) -> None:

@@ -22,6 +22,7 @@ class Origin(models.TextChoices):
     TOURNAMENT = "tournament", _("Tournament")
     FRIENDLY = "friendly", _("Friendly")
     PRACTICE = "practice", _("Practice")  # unrated, and one player against house bots
+    QUEUE = "queue", _("From the queue")
 
 
 class Ending(models.TextChoices):
@@ -95,6 +96,9 @@ class Match(models.Model):
     rematch_of = models.ForeignKey(
         "self", models.PROTECT, null=True, editable=False, related_name="rematches", db_index=False
     )
+    # A friendly table may be several matches at once. Only the first exists while it waits for players.
+    matches_at_once = models.PositiveSmallIntegerField(default=1, db_default=1, editable=False)
+    first_match = models.ForeignKey("self", models.PROTECT, null=True, editable=False, related_name="+", db_index=False)
     called_off_by = models.ForeignKey(User, models.PROTECT, null=True, editable=False, related_name="+", db_index=False)
 
     objects = MatchQuerySet.as_manager()
@@ -105,6 +109,7 @@ class Match(models.Model):
         indexes = [
             models.Index(fields=["deal"], condition=models.Q(deal__isnull=False), name="matches_of_deal"),
             models.Index(fields=["rematch_of"], condition=models.Q(rematch_of__isnull=False), name="rematches"),
+            models.Index(fields=["first_match"], condition=models.Q(first_match__isnull=False), name="matches_at_once"),
         ]
 
     def __str__(self) -> str:

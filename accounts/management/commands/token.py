@@ -6,6 +6,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import transaction
 
 from accounts.auth.tokens import issue_token
+from accounts.lifecycle import moderation
 from accounts.models import Kind, User
 from accounts.players import create_player
 from foundation.db.migrating import migrate
@@ -18,7 +19,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("names", nargs="+", metavar="NAME")
-        parser.add_argument("--bot", action="store_true", help="new accounts are bots")
+        parser.add_argument("--bot", action="store_true", help="new accounts are bots, approved for the ladder")
         parser.add_argument("--staff", action="store_true", help="make the accounts administrators of the site")
 
     def handle(self, *args: Any, names: list[str], bot: bool, staff: bool, **options: Any) -> None:
@@ -32,7 +33,11 @@ class Command(BaseCommand):
 
 
 def _account(name: str, bot: bool, staff: bool) -> User:
-    user = User.objects.named(name).first() or create_player(name, kind=Kind.BOT if bot else Kind.PERSON)
+    user = User.objects.named(name).first()
+    if user is None:
+        user = create_player(name, kind=Kind.BOT if bot else Kind.PERSON)
+        if bot:
+            moderation.approve_bot(user)
     if user.kind == Kind.HOUSE or not user.is_active:
         raise CommandError(f"{user.username} is a house bot, banned or closed, and cannot have a token.")
     if staff:
