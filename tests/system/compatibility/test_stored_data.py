@@ -43,6 +43,9 @@ def assert_is_whole(site, release):
         assert in_old_terms(new, old) == old, route
         if route.endswith("/record/"):
             records.verify(new)
+            # A record is replayed from the archive, but the match's own result is read from its seats.
+            result = staff.get(route.removesuffix("record/")).json()["result"]
+            assert old["result"] in (None, result), route
     return staff
 
 
