@@ -14,5 +14,6 @@ preferences_changed = Signal()
 # user: User. Their vacation began or ended.
 vacation_changed = Signal()
 
-# user: User. A receiver returns {section name: its data}, which must hold no token, no key and nobody else's cards.
+# user: User, part: accounts.lifecycle.export.Part.
+# A receiver returns {section name: its data}, which must hold no token, no key and nobody else's cards.
 export_requested = Signal()

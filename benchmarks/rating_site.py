@@ -39,7 +39,7 @@ def fill_site(matches: int, players: int) -> str:
 
 def establish_everyone() -> int:
     """The longest leaderboard is one on which nobody is provisional. Says how long it is."""
-    Rating.objects.filter(matches__lt=MATCHES_TO_ESTABLISH).update(matches=MATCHES_TO_ESTABLISH)
+    Rating.all_generations.filter(matches__lt=MATCHES_TO_ESTABLISH).update(matches=MATCHES_TO_ESTABLISH)
     vacuum()
     return Rating.objects.count()
 

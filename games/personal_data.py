@@ -4,31 +4,36 @@ import msgspec
 from django.db.models import F, Q
 from django.dispatch import receiver
 
+from accounts.lifecycle.export import Part
 from accounts.models import User
 from accounts.signals import export_requested
 from games.models import Archive, Origin, RefusedMove, Ruling, Seat, SeatOrders
 from games.queries import match_state
 from games.referee import history
 
+OWN_MATCHES_A_PART, BOT_MATCHES_A_PART = 500, 10_000
+
 
 @receiver(export_requested)
-def add_to_export(user: User, **_: Any) -> dict[str, Any]:
+def add_to_export(user: User, part: Part, **_: Any) -> dict[str, Any]:
     return {
-        "matches": matches(user),
+        "matches": matches(user, part),
         "rulings_made": rulings_made(user),
         "refused_moves": refused_moves(user),
         "standing_orders": standing_orders(user),
     }
 
 
-def matches(user: User) -> list[dict[str, Any]]:
+def matches(user: User, part: Part) -> list[dict[str, Any]]:
     """The seats of the player and their bots. A match in play shows only what that seat has witnessed."""
-    seats = Seat.objects.filter(Q(player=user) | Q(player__owner=user)).order_by("match__created_at", "pk")
+    oldest_first = Seat.objects.order_by("match__created_at", "pk")
     own = ("match_id", "number", "rank", "score", "forfeit", "timeouts")
     terms = ("game", "options", "status", "rated", "origin", "per_turn", "started_at", "finished_at")
-    rows = list(seats.values(*own, name=F("player__username"), **{term: F(f"match__{term}") for term in terms}))
-    # A bot may have played a hundred thousand matches, whose records are public anyway.
-    steps = dict(Archive.objects.filter(match__seats__player=user).values_list("match_id", "steps"))
+    seats = oldest_first.values(*own, name=F("player__username"), **{term: F(f"match__{term}") for term in terms})
+    rows = list(part.share_of(seats.filter(player=user), OWN_MATCHES_A_PART))
+    steps = dict(Archive.objects.filter(match__in=[row["match_id"] for row in rows]).values_list("match_id", "steps"))
+    # Without their moves: a bot may have played a hundred thousand matches, whose records are public anyway.
+    rows += part.share_of(seats.filter(player__owner=user), BOT_MATCHES_A_PART)
     for row in rows:
         row["friendly"] = row["origin"] != Origin.TOURNAMENT
         if row["name"] == user.username and row["match_id"] in steps:

@@ -1,5 +1,7 @@
 """Results are the truth. Ratings, changes and a ledger's calibration follow from them, and can be rebuilt."""
 
+from typing import TypeVar
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -22,6 +24,9 @@ class Ledger(models.Model):
     # Set when a result is amended: the ratings are whole but out of date from that time on, until the rebuild.
     stale_since = models.DateTimeField(null=True, blank=True)
     amendments = models.PositiveIntegerField(default=0)
+    # A rebuild saves a new generation of ratings and changes. Readers see only the one that is named here.
+    generation = models.PositiveIntegerField(default=0, db_default=0)
+    last_generation = models.PositiveIntegerField(default=0, db_default=0)  # that a rebuild has begun
 
     class Meta:
         verbose_name = _("ledger")
@@ -113,6 +118,21 @@ class Notice(Timed):
         return str(self.match_id)
 
 
+class QueuedPreview(Timed):
+    """A preview of a change to a long ledger, for a worker to work out. See `ratings.ledger.preview`."""
+
+    key = models.CharField(max_length=80, primary_key=True)
+    amendments = models.PositiveIntegerField()  # the ledger's, when it was asked for
+    proposal = models.BinaryField()
+    progress = models.PositiveSmallIntegerField(default=0)  # in percent
+    moves = models.BinaryField(default=b"")
+    asked_at = models.DateTimeField()
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return self.key
+
+
 class Board(models.TextChoices):
     PEOPLE = "people", _("People")
     BOTS = "bots", _("Bots")
@@ -120,6 +140,14 @@ class Board(models.TextChoices):
 
 
 IS_LISTED = ~models.Q(board=Board.UNLISTED.value)
+
+
+Row = TypeVar("Row", bound=models.Model)
+
+
+class CurrentGeneration(models.Manager[Row]):
+    def get_queryset(self) -> models.QuerySet[Row]:
+        return super().get_queryset().filter(generation=models.F("ledger__generation"))
 
 
 # Ratings and changes are written in bulk from rows that cannot be deleted, so checking their keys would only cost time.
@@ -134,15 +162,21 @@ class Rating(models.Model):
     # Copies that let a leaderboard be read from one index.
     board = models.CharField(max_length=8, choices=Board)
     search_name = models.TextField()
+    generation = models.PositiveIntegerField(default=0, db_default=0)
+
+    all_generations = models.Manager["Rating"]()
+    objects = CurrentGeneration["Rating"]()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["player", "ledger"], name="one_rating_a_game")]
+        constraints = [models.UniqueConstraint(fields=["player", "ledger", "generation"], name="one_rating_a_game")]
         indexes = [
             models.Index(
-                fields=["ledger", "board", "-rating", "player", "matches", "last_day", "search_name"],
+                fields=["ledger", "generation", "board", "-rating", "player", "matches", "last_day", "search_name"],
                 name="leaderboard",
             ),
-            models.Index(fields=["ledger", "-rating", "player", "board"], condition=IS_LISTED, name="both_boards"),
+            models.Index(
+                fields=["ledger", "generation", "-rating", "player", "board"], condition=IS_LISTED, name="both_boards"
+            ),
         ]
 
     def __str__(self) -> str:
@@ -161,6 +195,10 @@ class Change(models.Model):
     table_size = models.PositiveSmallIntegerField()  # 0 for a recalibration
     place = models.PositiveSmallIntegerField()
     table = models.BinaryField()  # see `ratings.ledger.replay.pack_table`
+    generation = models.PositiveIntegerField(default=0, db_default=0)
+
+    all_generations = models.Manager["Change"]()
+    objects = CurrentGeneration["Change"]()
 
     class Meta:
         indexes = [models.Index(fields=["player", "ledger", "id"], name="history")]

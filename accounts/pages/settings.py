@@ -79,10 +79,17 @@ def vacation(request: HttpRequest) -> HttpResponse:
 @login_required
 def export(request: HttpRequest) -> HttpResponse:
     spend_attempt(request, "export")
+    asked = request.POST.get("part", "")
+    number = max(1, int(asked[:6])) if asked.isdecimal() else 1
+    data = export_of(player_of(request), timezone.now(), number)
+    parts = data.get("parts", 1)
+    if number > parts or (parts > 1 and not asked):
+        return render(request, "accounts/export_parts.html", {"parts": range(1, parts + 1)})
+    name = f"slowplay-my-data-{number}.json" if parts > 1 else "slowplay-my-data.json"
     return JsonResponse(
-        export_of(player_of(request), timezone.now()),
+        data,
         json_dumps_params={"ensure_ascii": False, "indent": 1},
-        headers={"Content-Disposition": 'attachment; filename="slowplay-my-data.json"'},
+        headers={"Content-Disposition": f'attachment; filename="{name}"'},
     )
 
 

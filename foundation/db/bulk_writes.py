@@ -1,15 +1,16 @@
 """Rows by COPY or executemany: the ORM would spend longer building them than the model spends on the ratings."""
 
+import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from typing import Any
 
 from django.db import connection, models
 
-from foundation.db.batches import batches
+from foundation.db.batches import Item, batches
 from foundation.db.cursors import CopyingCursor, open_cursor
 
-BULK_CACHE_KB = 64 * 1024
+SQLITE_RETRY_SECONDS = 0.03  # a writer that has waited briefly tries again at least this often
+DELETED_AT_ONCE = 3000
 
 
 def insert(model: type[models.Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -24,17 +25,16 @@ def insert(model: type[models.Model], columns: Sequence[str], rows: Iterable[Seq
             cursor.executemany(query, batch)
 
 
-@contextmanager
-def room_for_bulk_writes() -> Iterator[None]:
-    """In SQLite's usual 2 MB of cache, rewriting a long history would write each page of its index many times over."""
-    if connection.vendor != "sqlite":
-        yield
-        return
-    with connection.cursor() as cursor:
-        (usual,) = cursor.execute("PRAGMA cache_size").fetchone()
-        cursor.execute(f"PRAGMA cache_size = -{BULK_CACHE_KB}")
-    try:
-        yield
-    finally:
-        with connection.cursor() as cursor:
-            cursor.execute(f"PRAGMA cache_size = {usual}")
+def paced(work: Iterable[Item]) -> Iterator[Item]:
+    """For a run of short transactions. SQLite keeps no queue of writers, so it needs a gap to let another in."""
+    for number, item in enumerate(work):
+        if number and connection.vendor == "sqlite":
+            time.sleep(SQLITE_RETRY_SECONDS)
+        yield item
+
+
+def delete_gradually(rows: models.QuerySet[Any]) -> None:
+    """A few thousand rows to a transaction. Nothing may refer to them."""
+    ids = rows.order_by("pk").values_list("pk", flat=True)
+    for batch in paced(batches(list(ids.iterator()), DELETED_AT_ONCE)):
+        rows.model._base_manager.filter(pk__in=batch).delete()

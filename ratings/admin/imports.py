@@ -1,6 +1,5 @@
 """Admin pages that upload a results file, show what it would do, and confirm it."""
 
-from functools import partial
 from typing import Any
 
 from django.contrib import admin
@@ -18,7 +17,6 @@ from ratings.admin.forms import ReviewForm, UploadForm
 from ratings.files import AmbiguousDates, Results
 from ratings.import_export import imports
 from ratings.import_export.plan import Plan, plan_import
-from ratings.ledger.preview import preview
 from ratings.models import Import
 
 MOST_PROBLEMS_SHOWN = 200
@@ -69,10 +67,10 @@ class ImportAdmin(ServicePages):
         try:
             if form.is_valid():
                 correcting = form.cleaned_data.get("differing") == "corrections"
-                confirm = partial(imports.confirm, source, results, form.links(), now, correcting=correcting)
                 if "confirm" in request.POST:
-                    return self.confirmed(request, source, confirm())
-                moves = preview(source.ledger_id, confirm)
+                    saved = imports.confirm(source, results, form.links(), now, correcting=correcting)
+                    return self.confirmed(request, source, saved)
+                moves = imports.preview_import(source, plan, form.links(), correcting=correcting)
         except Refusal as refusal:
             form.add_error(None, refusal.detail)
         title = _("Check %(file)s") % {"file": source.file_name}

@@ -11,7 +11,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from ratings.admin.base import ServicePages
-from ratings.import_export.export import export_ledger
+from ratings.import_export.export import exported_file
 from ratings.ledger import storage, writing
 from ratings.models import Ledger
 
@@ -52,6 +52,6 @@ class LedgerAdmin(ServicePages):
         return [export, *super().get_urls()]
 
     def export(self, request: HttpRequest, game: str) -> StreamingHttpResponse:
-        game = self.row(request, game).game
-        headers = {"Content-Disposition": f'attachment; filename="{game}-results.csv"'}
-        return StreamingHttpResponse(export_ledger(game), content_type="text/csv; charset=utf-8", headers=headers)
+        ledger = self.row(request, game)
+        headers = {"Content-Disposition": f'attachment; filename="{ledger.game}-results.csv"'}
+        return StreamingHttpResponse([exported_file(ledger)], content_type="text/csv; charset=utf-8", headers=headers)

@@ -1,6 +1,5 @@
 """Admin pages that correct and void results, each after a preview."""
 
-from functools import partial
 from typing import Any
 
 from django.contrib import admin
@@ -25,7 +24,6 @@ from ratings.admin.base import ServicePages
 from ratings.admin.forms import CorrectionForm, ReasonForm
 from ratings.ledger import corrections
 from ratings.ledger.players import names_of, players_named
-from ratings.ledger.preview import preview
 from ratings.models import Exclusion, Result
 
 
@@ -111,10 +109,9 @@ class ResultAdmin(ServicePages):
     def set_void(
         self, request: HttpRequest, results: QuerySet[Result], title: str, *, void: bool
     ) -> HttpResponse | None:
-        change = partial(corrections.set_imported_void, results, void=void)
         form = ReasonForm(request.POST if "confirm" in request.POST else None)
         if form.is_valid():
-            changed = change()
+            changed = corrections.set_imported_void(results, void=void)
             outcome = Exclusion.VOID.value if void else "counted"
             message = f"{outcome}: {form.cleaned_data['reason']}"
             for batch in batches(changed):
@@ -122,7 +119,5 @@ class ResultAdmin(ServicePages):
                 LogEntry.objects.log_actions(player_of(request).pk, rows, CHANGE, message)
             self.message_user(request, _("Results changed: %(count)s.") % {"count": len(changed)})
             return None
-        imported = results.filter(match=None)
-        games = imported.order_by("ledger").values_list("ledger", flat=True).distinct()
-        previews = [(game_name(game), preview(game, change)) for game in games]
-        return self.page(request, "void", title, count=imported.count(), previews=previews, form=form)
+        previews = [(game_name(game), moves) for game, moves in corrections.preview_voiding(results, void=void).items()]
+        return self.page(request, "void", title, count=results.filter(match=None).count(), previews=previews, form=form)

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from django.core.cache import cache
+from django.db.models import Max
+
 from accounts.models import User
 from accounts.names import fold
 from foundation.db.batches import batches
@@ -9,9 +12,23 @@ from foundation.spreadsheets import name_key
 from ratings.files import PastMatch, results_chunks
 from ratings.ledger.players import names_of
 from ratings.ledger.replay import stored_links
-from ratings.models import Result
+from ratings.models import Ledger, Result
 
 NAMESAKE = " (imported)"
+LARGE_FILE = 500_000  # bytes
+SECONDS_TO_KEEP = 60
+
+
+def exported_file(ledger: Ledger) -> bytes:
+    """A large file is kept until the ledger changes, but only briefly, because it holds names."""
+    key = f"ledger-file:{ledger.game}"
+    version = ledger.amendments, ledger.results.aggregate(last=Max("pk"))["last"]
+    kept_version, content = cache.get(key, (None, b""))
+    if kept_version != version:
+        content = b"".join(export_ledger(ledger.game))
+        if len(content) > LARGE_FILE:
+            cache.set(key, (version, content), SECONDS_TO_KEEP)
+    return bytes(content)
 
 
 def export_ledger(game: str) -> Iterator[bytes]:

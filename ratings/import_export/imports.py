@@ -1,19 +1,34 @@
 """Uploading a results file, and confirming it once staff have seen what it would do."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import cast
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from foundation.db.batches import batches
+from foundation.db.bulk_writes import paced
 from foundation.refusals import Refusal
 from ratings.files import DateOrder, PastMatch, Results, read_results
-from ratings.import_export.links import Links, check_apart, imported_players, link_names, suggested_links
+from ratings.import_export.links import (
+    Links,
+    check_proposed_links,
+    check_saved_links,
+    propose_links,
+    save_names,
+    suggested_links,
+)
 from ratings.import_export.plan import Plan, plan_import
-from ratings.ledger.writing import lock_ledgers, locked_ledger, mark_stale
+from ratings.ledger.preview import Preview, preview
+from ratings.ledger.proposals import Amendment, Proposal
+from ratings.ledger.replay import Entry
+from ratings.ledger.writing import locked_ledger, mark_stale
 from ratings.models import Import, Ledger, Result
+
+SAVED_AT_ONCE = 300
 
 
 def upload(game: str, file_name: str, contents: bytes) -> Import:
@@ -23,7 +38,12 @@ def upload(game: str, file_name: str, contents: bytes) -> Import:
 
 
 def discard(source: Import) -> None:
-    Import.objects.filter(pk=source.pk, confirmed_at=None).delete()
+    """An import that was cut short keeps the matches that it saved, so that they can be found and voided."""
+    waiting = Import.objects.filter(pk=source.pk, confirmed_at=None)
+    if source.results.exists():
+        waiting.update(confirmed_at=timezone.now(), contents=b"")
+    else:
+        waiting.delete()
 
 
 def choose_date_order(source: Import, order: DateOrder) -> None:
@@ -36,32 +56,94 @@ def results_in(source: Import) -> Results:
     return read_results(bytes(source.contents), date_order=cast(DateOrder, source.date_order) or None)
 
 
-@transaction.atomic
+def preview_import(source: Import, plan: Plan, links: Links, *, correcting: bool) -> Preview:
+    plan = _decided(plan, correcting=correcting)
+    return preview(_proposal(source.ledger_id, plan, _all_links(plan, links)))
+
+
 def confirm(source: Import, results: Results, links: Links, now: datetime, *, correcting: bool) -> Plan:
     """Save the file's matches. A name that `links` leaves out gets its suggested link.
 
     A match that differs from an earlier one of its number and date replaces it if `correcting`, and else is new.
+    Everything is checked first, and then saved in short transactions. If that is cut short, confirming again adds
+    only what is missing.
     """
-    lock_ledgers()
-    if not Import.objects.filter(pk=source.pk, confirmed_at=None).update(confirmed_at=now, contents=b""):
-        raise Refusal(409, "already_imported", _("This file has already been imported."))
-    plan = plan_import(source.ledger_id, results, now)
-    if not correcting:
-        plan = replace(plan, new=sorted([*plan.new, *plan.corrections.values()], key=lambda m: m.line), corrections={})
-    names = dict.fromkeys(plan.names)
-    link_names({name: links.get(name, user) for name, user in suggested_links(names).items()})
-    if names:
-        _save(source, plan, {name: player.pk for name, player in imported_players(names).items()})
+    saver = _Saver(source, _last_result())
+    saver.check_turn()
+    plan = _decided(plan_import(source.ledger_id, results, now), correcting=correcting)
+    links = _all_links(plan, links)
+    _proposal(source.ledger_id, plan, links)
+    players = save_names(links)
+    for batch in paced(batches([*plan.corrections.items(), *((None, match) for match in plan.new)], SAVED_AT_ONCE)):
+        saver.save([_result(source, pk, match, players) for pk, match in batch])
+    Import.objects.filter(pk=source.pk, confirmed_at=None).update(confirmed_at=now, contents=b"")
     return plan
 
 
-def _save(source: Import, plan: Plan, players: Mapping[str, int]) -> None:
-    def result(match: PastMatch, pk: int | None = None) -> Result:
-        facts = {"ledger_id": source.ledger_id, "label": match.id, "played_at": match.played_at, "ranks": match.ranks}
-        return Result(pk, source=source, players=[players[name] for name in match.players], **facts)
+def _decided(plan: Plan, *, correcting: bool) -> Plan:
+    if correcting:
+        return plan
+    new = sorted([*plan.new, *plan.corrections.values()], key=lambda match: match.line)
+    return replace(plan, new=new, corrections={})
 
-    new, corrected = list(map(result, plan.new)), [result(match, pk) for pk, match in plan.corrections.items()]
-    check_apart([(row.label, row.players) for row in new + corrected])
-    Result.objects.bulk_update(corrected, ["players", "ranks"], batch_size=200)
-    Result.objects.bulk_create(new, batch_size=1000)
-    mark_stale(locked_ledger(source.ledger_id), min(row.played_at for row in new + corrected))
+
+def _all_links(plan: Plan, chosen: Links) -> Links:
+    suggested = suggested_links(dict.fromkeys(plan.names))
+    return {name: chosen.get(name, user) for name, user in suggested.items()}
+
+
+def _proposal(game: str, plan: Plan, links: Links) -> Proposal:
+    """What the import would do. It is refused if two names at one table would be the same account."""
+    proposal = Proposal(game)
+    players = propose_links(proposal, links)
+    tables = []
+    for pk, match in plan.corrections.items():
+        seated = [players[name] for name in match.players]
+        proposal.amended[pk] = Amendment(ranks=list(match.ranks), players=seated)
+        tables.append((match.id, seated))
+    for match in plan.new:
+        seated = [players[name] for name in match.players]
+        proposal.imported.append(Entry(0, match.played_at, seated, match.ranks))
+        tables.append((match.id, seated))
+    check_proposed_links(proposal, tables)
+    return proposal
+
+
+def _result(source: Import, pk: int | None, match: PastMatch, players: Mapping[str, int]) -> Result:
+    return Result(
+        pk,
+        ledger_id=source.ledger_id,
+        source=source,
+        label=match.id,
+        played_at=match.played_at,
+        players=[players[name] for name in match.players],
+        ranks=match.ranks,
+    )
+
+
+def _last_result() -> int:
+    return Result.objects.order_by("-pk").values_list("pk", flat=True).first() or 0
+
+
+@dataclass
+class _Saver:
+    source: Import
+    last_seen: int  # the newest result that the plan knows of
+
+    def check_turn(self) -> None:
+        """Two imports at once might each add the same match, so the one that falls behind stops."""
+        if not Import.objects.filter(pk=self.source.pk, confirmed_at=None).exists():
+            raise Refusal(409, "already_imported", _("This file has already been imported."))
+        if Result.objects.filter(pk__gt=self.last_seen, ledger=self.source.ledger_id, match=None).exists():
+            detail = _("Another import was being saved. Press Import again: only what is missing will be added.")
+            raise Refusal(409, "import_under_way", detail)
+
+    @transaction.atomic
+    def save(self, rows: list[Result]) -> None:
+        ledger = locked_ledger(self.source.ledger_id)
+        self.check_turn()
+        check_saved_links([(row.label, row.players) for row in rows])
+        Result.objects.bulk_update([row for row in rows if row.pk], ["players", "ranks"])
+        Result.objects.bulk_create([row for row in rows if not row.pk])
+        mark_stale(ledger, min(row.played_at for row in rows))
+        self.last_seen = _last_result()

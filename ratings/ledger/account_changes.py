@@ -16,7 +16,7 @@ from ratings.models import Player, Rating
 
 def relist(user: User) -> None:
     board, search_name = listing(user.username, user.kind, user.is_active)
-    outdated = Rating.objects.filter(player__user=user).exclude(board=board, search_name=search_name)
+    outdated = Rating.all_generations.filter(player__user=user).exclude(board=board, search_name=search_name)
     if outdated.exists():
         with transaction.atomic():
             lock_ledgers()  # or a rebuild that has already read the account would list it as it was

@@ -10,6 +10,7 @@ from accounts.models import User
 from games.play import rulings
 from ratings.ledger import intake, writing
 from ratings.ledger.preview import Preview, preview
+from ratings.ledger.proposals import Amendment, Proposal
 from ratings.models import Exclusion, Result
 
 
@@ -24,7 +25,17 @@ def correct(result: Result, ranks: Sequence[int] | None, reason: str, by: User, 
 def preview_correction(result: Result, ranks: Sequence[int] | None) -> Preview:
     if result.match:
         return intake.preview_ruling(result.match, ranks)
-    return preview(result.ledger_id, lambda: _amend_imported(result.pk, ranks))
+    amendment = Amendment("", list(ranks)) if ranks else Amendment(Exclusion.VOID.value)
+    return preview(Proposal(result.ledger_id, amended={result.pk: amendment}))
+
+
+def preview_voiding(results: QuerySet[Result], *, void: bool) -> dict[str, Preview]:
+    """What `set_imported_void` would do, by game."""
+    amendment = Amendment(Exclusion.VOID.value if void else "")
+    proposals: dict[str, Proposal] = {}
+    for game, pk in results.filter(match=None).order_by("ledger", "pk").values_list("ledger", "pk"):
+        proposals.setdefault(game, Proposal(game)).amended[pk] = amendment
+    return {game: preview(proposal) for game, proposal in proposals.items()}
 
 
 @transaction.atomic

@@ -10,13 +10,15 @@ from django.db import transaction
 from django.db.models import Prefetch
 from django.utils import timezone
 
+from accounts.models import User
 from foundation import failures
 from foundation.jobs.due import work_through
 from foundation.jobs.hints import hint
-from games.models import Ending, Forfeit, Match, Seat, Status
+from games.models import Ending, Forfeit, Match, Origin, Seat, Status
 from ratings.ledger import writing
 from ratings.ledger.players import players_of
 from ratings.ledger.preview import Preview, preview
+from ratings.ledger.proposals import Amendment, Proposal
 from ratings.ledger.repeat_limits import circle_of
 from ratings.models import Exclusion, Notice, Result
 
@@ -93,12 +95,16 @@ def record(verdicts: Iterable[Verdict]) -> None:
             if match.pk in earlier:
                 writing.amend(book, earlier[match.pk], ranks, exclusion)
         if new := [verdict for verdict in found if verdict.match.pk not in earlier]:
-            writing.append(book, results_of(new))
+            players = players_of({user.pk for table in tables_of(new) for user in table})
+            writing.append(book, results_of(new, players))
 
 
-def results_of(verdicts: Sequence[Verdict]) -> list[Result]:
-    tables = [[seat.player for seat in verdict.match.seats.all() if seat.player] for verdict in verdicts]
-    players = players_of({user.pk for table in tables for user in table})
+def tables_of(verdicts: Sequence[Verdict]) -> list[list[User]]:
+    return [[seat.player for seat in verdict.match.seats.all() if seat.player] for verdict in verdicts]
+
+
+def results_of(verdicts: Sequence[Verdict], players: Mapping[int, int]) -> list[Result]:
+    """`players` gives the player of each account."""
     return [
         Result(
             ledger_id=match.game,
@@ -108,10 +114,17 @@ def results_of(verdicts: Sequence[Verdict]) -> list[Result]:
             players=[players[user.pk] for user in table],
             ranks=list(ranks),
             exclusion=exclusion,
-            circle=circle_of(table) if match.friendly else "",
+            circle=circle_of(table) if is_limited(match, table) else "",
         )
-        for (match, ranks, exclusion), table in zip(verdicts, tables, strict=True)
+        for (match, ranks, exclusion), table in zip(verdicts, tables_of(verdicts), strict=True)
     ]
+
+
+def is_limited(match: Match, table: Sequence[User]) -> bool:
+    """Whether a limit on repeats applies. Approved bots do not choose their opponents in the queue."""
+    if match.origin == Origin.QUEUE and all(user.is_approved_bot for user in table):
+        return False
+    return match.friendly
 
 
 def preview_ruling(match: Match, ranks: Sequence[int] | None) -> Preview:
@@ -132,4 +145,18 @@ def preview_rulings(match: Match, ranks_by_match: Mapping[str, Sequence[int] | N
             verdicts.append(Verdict(ruled, ranks))
         else:
             verdicts.append(verdict_on(ruled)._replace(exclusion=Exclusion.VOID))
-    return preview(match.game, lambda: record(verdicts))
+    return preview(_proposal(match.game, verdicts))
+
+
+def _proposal(game: str, verdicts: Sequence[Verdict]) -> Proposal:
+    """What `record` would do with these verdicts."""
+    proposal, new = Proposal(game), []
+    earlier = dict(Result.objects.filter(match__in=[v.match for v in verdicts]).values_list("match", "pk"))
+    for verdict in verdicts:
+        if verdict.match.pk in earlier:
+            proposal.amended[earlier[verdict.match.pk]] = Amendment(str(verdict.exclusion), list(verdict.ranks))
+        elif verdict.match.started_at:
+            new.append(verdict)
+    players = proposal.players_of(user for table in tables_of(new) for user in table)
+    proposal.appended = [writing.entry_of(result)._replace(id=0) for result in results_of(new, players)]
+    return proposal

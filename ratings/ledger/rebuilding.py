@@ -1,23 +1,33 @@
-"""Working out a ledger's ratings afresh, while play goes on."""
+"""Working out a ledger's ratings afresh, while play goes on.
 
-import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import datetime
-from itertools import chain
-from typing import IO, Any
+A rebuild saves a new generation of ratings and histories in many short transactions. Nobody reads it until the last
+of them points the ledger at it. The old generation is then deleted.
+"""
 
-import msgspec
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
 from django.db import transaction
+from django.db.models import Q
 
 from foundation.db.batches import batches, rare_garbage_collection
-from foundation.db.bulk_writes import room_for_bulk_writes
+from foundation.db.bulk_writes import delete_gradually, paced
 from ratings.ledger import storage
-from ratings.ledger.replay import ChangeRow, Entry, Replay, entries_of, stored_links
-from ratings.ledger.writing import DAWN, locked_ledger
-from ratings.models import Change, Ledger
+from ratings.ledger.replay import Entry, Replay, entries_of, stored_links, whole_ledger
+from ratings.ledger.writing import locked_ledger
+from ratings.models import Change, Ledger, Rating, Result
 
 # Is given the items of a stage, their number and the stage's name, and hands the items on.
 Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
+
+LINES_AT_ONCE = 3000
+MOST_LATE_RESULTS = 100  # that the last transaction rates
+
+
+class Outdated(Exception):
+    """The ledger was amended, or another rebuild finished first."""
 
 
 def _unwatched(items: Iterable[Any], total: int, stage: str) -> Iterable[Any]:
@@ -26,7 +36,7 @@ def _unwatched(items: Iterable[Any], total: int, stage: str) -> Iterable[Any]:
 
 def rebuild_now(game: str, progress: Progress) -> None:
     """The ledger is not marked stale, which would set a worker to the same job."""
-    while not rebuild(game, progress, since=DAWN):
+    while not rebuild(game, progress):
         pass
 
 
@@ -38,51 +48,87 @@ def rebuild_stale() -> bool:
 
 
 @rare_garbage_collection()
-def rebuild(game: str, progress: Progress = _unwatched, since: datetime | None = None) -> bool:
-    """Replay a stale ledger from its first result. Says False, having changed nothing, if it was amended meanwhile.
-
-    The replay holds no lock, so play goes on. One transaction then swaps in the outcome, so nobody reads half of it.
-    """
-    seen = Ledger.objects.get_or_create(game=game)[0]
-    if (since := since or seen.stale_since) is None:
-        return True
-    entries, replay = entries_of(seen.results.all()), Replay(stored_links())
-    with tempfile.TemporaryFile() as spool:
-        sizes = _spool(_lines_since(since, replay, progress(entries, len(entries), "Rating")), spool)
-        with room_for_bulk_writes(), transaction.atomic():
-            ledger = locked_ledger(game)
-            if ledger.amendments != seen.amendments:
-                return False
-            # Results get their ids under the lock, so those that came meanwhile have the highest.
-            newer = ledger.results.filter(pk__gt=max((entry.id for entry in entries), default=0))
-            late_lines = list(_lines_since(since, replay, entries_of(newer)))
-            lines = chain(_unspool(spool, progress(sizes, len(sizes), "Saving histories")), late_lines)
-            _swap_in(ledger, since, replay, lines, progress)
+def rebuild(game: str, progress: Progress = _unwatched) -> bool:
+    """Replay a ledger from its first result. Says False, having changed nothing, if it was amended meanwhile."""
+    draft = begin(game)
+    try:
+        draft.add(whole_ledger(game), progress)
+        while (ledger := draft.publish()) is None:
+            draft.add(draft.late_entries(), _unwatched)
+    except Outdated:
+        _delete(game, Q(generation=draft.generation))
+        return False
+    # Every other rebuild that has begun must now give way, so this also clears up after one that was killed.
+    _delete(game, Q(generation__lte=ledger.last_generation) & ~Q(generation=draft.generation))
     return True
 
 
-def _lines_since(since: datetime, replay: Replay, entries: Iterable[Entry]) -> Iterator[ChangeRow]:
-    return (line for entry, lines in replay.run(entries) if entry.played_at >= since for line in lines)
+@dataclass
+class Draft:
+    """A generation that nobody reads yet."""
+
+    game: str
+    generation: int
+    amendments: int
+    replay: Replay
+    last_result: int = 0
+
+    def add(self, entries: list[Entry], progress: Progress) -> None:
+        """Rate the entries with no lock held, and save the outcome a batch at a time."""
+        rated = self.replay.run(progress(entries, len(entries), "Rating"))
+        moved: set[int] = set()
+        for lines in paced(batches((line for _, added in rated for line in added), LINES_AT_ONCE)):
+            moved.update(line.player_id for line in lines)
+            with self.locked() as ledger:
+                storage.save_lines(ledger, lines)
+        for players in paced(batches(progress(sorted(moved), len(moved), "Saving ratings"))):
+            with self.locked() as ledger:
+                storage.replace_ratings(ledger, self.replay.pool, players)
+        self.last_result = max((entry.id for entry in entries), default=self.last_result)
+
+    def late_entries(self) -> list[Entry]:
+        """Results get their ids under the lock, so those that came meanwhile have the highest."""
+        return entries_of(Result.objects.filter(ledger=self.game, pk__gt=self.last_result))
+
+    def publish(self) -> Ledger | None:
+        """Gives None if too much has happened meanwhile to catch up with under the lock."""
+        marked = set(Result.objects.filter(ledger=self.game, over_limit=True).values_list("pk", flat=True))
+        with self.locked() as ledger:
+            late = self.late_entries()
+            pool = self.replay.pool
+            may_move_many = len(late) >= pool.matches_to_review and len(pool.skills) > storage.MOST_RATINGS_AT_ONCE
+            if len(late) > MOST_LATE_RESULTS or may_move_many:
+                return None
+            lines = [line for _, added in self.replay.run(late) for line in added]
+            storage.save_lines(ledger, lines)
+            storage.replace_ratings(ledger, pool, {line.player_id for line in lines})
+            over_limit, doubtful = set(self.replay.over_limit), {entry.id for entry in late}
+            storage.mark_over_limit((marked | doubtful) - over_limit, over=False)
+            storage.mark_over_limit(over_limit - marked, over=True)
+            ledger.stale_since = None
+            ledger.amendments += 1  # so that a slower rebuild of the same ledger gives way
+            storage.save_progress(ledger, self.replay)
+        return ledger
+
+    @contextmanager
+    def locked(self) -> Iterator[Ledger]:
+        """The ledger, pointing at this generation. Only `publish` saves it so."""
+        with transaction.atomic():
+            ledger = locked_ledger(self.game)
+            if ledger.amendments != self.amendments:
+                raise Outdated
+            ledger.generation = self.generation
+            yield ledger
 
 
-def _spool(lines: Iterable[ChangeRow], spool: IO[bytes]) -> list[int]:
-    return [spool.write(msgspec.msgpack.encode(batch)) for batch in batches(lines)]
+def begin(game: str) -> Draft:
+    with transaction.atomic():
+        ledger = locked_ledger(game)
+        ledger.last_generation += 1
+        ledger.save(update_fields=["last_generation"])
+    return Draft(game, ledger.last_generation, ledger.amendments, Replay(stored_links()))
 
 
-def _unspool(spool: IO[bytes], sizes: Iterable[int]) -> Iterator[Sequence[Any]]:
-    spool.seek(0)
-    return chain.from_iterable(msgspec.msgpack.decode(spool.read(size)) for size in sizes)
-
-
-def _swap_in(
-    ledger: Ledger, since: datetime, replay: Replay, lines: Iterable[Sequence[Any]], progress: Progress
-) -> None:
-    Change.objects.filter(result__in=ledger.results.filter(played_at__gte=since)).delete()
-    storage.save_lines(ledger, lines)
-    ledger.ratings.all().delete()
-    players = sorted(replay.pool.skills)
-    storage.add_ratings(ledger, replay.pool, progress(players, len(players), "Saving ratings"))
-    ledger.results.filter(over_limit=True).update(over_limit=False)
-    ledger.stale_since = None
-    ledger.amendments += 1  # so that a slower rebuild of the same ledger gives way
-    storage.save_progress(ledger, replay)
+def _delete(game: str, generations: Q) -> None:
+    delete_gradually(Change.all_generations.filter(generations, ledger=game))
+    delete_gradually(Rating.all_generations.filter(generations, ledger=game))

@@ -57,6 +57,11 @@ def entries_of(results: QuerySet[Result]) -> list[Entry]:
     return list(map(Entry._make, results.order_by("played_at", "id").values_list(*Entry._fields).iterator()))
 
 
+def whole_ledger(game: str) -> list[Entry]:
+    """For a replay from the first result. That is slow, so no transaction may be open."""
+    return entries_of(Result.objects.filter(ledger=game))
+
+
 def stored_links() -> dict[int, int]:
     linked = Player.objects.filter(linked_to__isnull=False).values_list("pk", "linked_to")
     return {name: account for name, account in linked if account}

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import msgspec
+from django.db.models import QuerySet
 
 from foundation.db.batches import batches
 from foundation.db.bulk_writes import insert
@@ -16,6 +17,7 @@ from ratings.ledger.players import listing
 from ratings.ledger.replay import ChangeRow, Entry, Replay
 from ratings.models import Change, Ledger, Player, Rating, Result
 
+MOST_RATINGS_AT_ONCE = 2000
 RATING_COLUMNS = ("player_id", "rating", "deviation", "belief", "matches", "last_day", "board", "search_name")
 
 
@@ -27,10 +29,21 @@ def tally_of(ledger: Ledger) -> Tally:
     return msgspec.msgpack.decode(ledger.tally, type=Tally) if ledger.tally else Tally()
 
 
+def ratings_of(ledger: Ledger) -> QuerySet[Rating]:
+    return Rating.all_generations.filter(ledger=ledger, generation=ledger.generation)
+
+
+def has_many_ratings(ledger: Ledger) -> bool:
+    return ratings_of(ledger)[MOST_RATINGS_AT_ONCE:].exists()
+
+
 def resume(ledger: Ledger, entries: Sequence[Entry]) -> Replay:
-    """The ledger's replay as it stands, holding as much of it as these new entries can touch."""
-    pool, ratings = Pool[int](calibration_of(ledger)), ledger.ratings.all()
-    if len(entries) < pool.matches_to_review:  # or else a recalibration may move everyone
+    """The ledger's replay as it stands, with the players of these new entries.
+
+    A review may move everyone, so before one it has every player, unless there are too many to save at once.
+    """
+    pool, ratings = Pool[int](calibration_of(ledger)), ratings_of(ledger)
+    if len(entries) < pool.matches_to_review or has_many_ratings(ledger):
         ratings = ratings.filter(player__in={player for entry in entries for player in entry.players})
     for player, belief, matches, last_day in ratings.values_list("player", *Skill._fields):
         pool.skills[player] = Skill(bytes(belief), matches, last_day)
@@ -48,13 +61,13 @@ def resume(ledger: Ledger, entries: Sequence[Entry]) -> Replay:
 
 
 def save_lines(ledger: Ledger, lines: Iterable[Sequence[Any]]) -> None:
-    game = ledger.game
-    insert(Change, ["ledger_id", *ChangeRow._fields], ((game, *line) for line in lines))
+    rows = ((ledger.game, ledger.generation, *line) for line in lines)
+    insert(Change, ["ledger_id", "generation", *ChangeRow._fields], rows)
 
 
 def replace_ratings(ledger: Ledger, pool: Pool[int], players: Collection[int]) -> None:
     for batch in batches(players):
-        ledger.ratings.filter(player__in=batch).delete()
+        ratings_of(ledger).filter(player__in=batch).delete()
     add_ratings(ledger, pool, sorted(players))
 
 
@@ -68,12 +81,19 @@ def add_ratings(ledger: Ledger, pool: Pool[int], players: Iterable[int]) -> None
             (pk, *pool.skills[pk].published(setting), *pool.skills[pk], *listing(username or name, kind, is_active))
             for pk, name, username, kind, is_active in about
         ]
-        insert(Rating, ["ledger_id", *RATING_COLUMNS], [(ledger.game, *row) for row in rows])
+        insert(
+            Rating,
+            ["ledger_id", "generation", *RATING_COLUMNS],
+            [(ledger.game, ledger.generation, *row) for row in rows],
+        )
+
+
+def mark_over_limit(result_ids: Iterable[int], *, over: bool) -> None:
+    for batch in batches(result_ids):
+        Result.objects.filter(pk__in=batch).update(over_limit=over)
 
 
 def save_progress(ledger: Ledger, replay: Replay) -> None:
-    for batch in batches(replay.over_limit):
-        Result.objects.filter(pk__in=batch).update(over_limit=True)
     calibration = replay.pool.calibration
     ledger.calibration, ledger.tally = calibration.to_bytes(), msgspec.msgpack.encode(replay.tally)
     ledger.setting_row, ledger.setting_column = calibration.published.row, calibration.published.column

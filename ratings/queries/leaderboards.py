@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from hashlib import sha256
 from itertools import accumulate, pairwise
 from math import inf
 
 from django.core.cache import cache
-from django.db.models import Q, QuerySet, Value
+from django.db.models import Q, QuerySet, Subquery, Value
 from django.db.models.functions import StrIndex
 from django.db.models.lookups import GreaterThan
 from django.utils.translation import gettext as _
@@ -18,16 +19,17 @@ from games.catalogue import OFFERINGS
 from ratings.engine.calibration import Setting
 from ratings.engine.pool import IDLE_LIMIT, MATCHES_TO_ESTABLISH, day_of, rating_after_idling
 from ratings.ledger.players import Name, searchable
-from ratings.models import IS_LISTED, Board, Rating
+from ratings.models import IS_LISTED, Board, Ledger, Rating
 
 LISTED = (Board.PEOPLE, Board.BOTS)
 BEST_FIRST = ("-rating", "player")
-# Counting a very long board would take longer than the rest of its page, and a minute's newcomers move no percentile.
+# Counting or searching a very long board takes longer than the rest of its page, so the answer is kept for a minute.
 LONG_BOARD = 10_000
-SECONDS_TO_KEEP_COUNT = 60
+SECONDS_TO_KEEP = 60
 COUNT_STRETCH = """(
     SELECT count(*) FROM ratings_rating
-    WHERE ledger_id = %s AND board = ANY(%s) AND matches >= %s AND last_day >= %s AND rating <= %s AND rating > %s
+    WHERE ledger_id = %s AND generation = (SELECT generation FROM ratings_ledger WHERE game = %s)
+    AND board = ANY(%s) AND matches >= %s AND last_day >= %s AND rating <= %s AND rating > %s
 )"""
 
 
@@ -70,7 +72,9 @@ class Leaderboard:
     @property
     def ratings(self) -> QuerySet[Rating]:
         boards = IS_LISTED if self.boards == LISTED else Q(board__in=self.boards)  # each as its index spells it
-        ratings = Rating.objects.filter(boards, ledger=self.game)
+        # With a subquery rather than a join, the index gives the order.
+        generation = Subquery(Ledger.objects.filter(game=self.game).values("generation"))
+        ratings = Rating.all_generations.filter(boards, ledger=self.game, generation=generation)
         fewest, earliest = self.floors
         return ratings if self.with_provisional else ratings.filter(matches__gte=fewest, last_day__gte=earliest)
 
@@ -78,7 +82,7 @@ class Leaderboard:
         key = f"leaderboard:{self.game}:{'+'.join(self.boards)}:{self.with_provisional}"
         count: int = cache.get(key) or 0
         if not count and (count := self.ratings.count()) >= LONG_BOARD:
-            cache.set(key, count, SECONDS_TO_KEEP_COUNT)
+            cache.set(key, count, SECONDS_TO_KEEP)
         return count
 
     def rows(self, start: int, stop: int) -> list[Row]:
@@ -89,10 +93,16 @@ class Leaderboard:
 
     def search(self, text: str, most: int) -> list[Row]:
         """The best whose names hold the text. Provisional players are found even where they have no place."""
-        named = replace(self, with_provisional=True).ratings.filter(
-            GreaterThan(StrIndex("search_name", Value(searchable(text))), 0)  # quicker than LIKE
-        )
-        return self.placed(read_rows(self.game, named.order_by(*BEST_FIRST)[:most], self.now))
+        everyone, wanted = replace(self, with_provisional=True), searchable(text)
+        named = everyone.ratings.filter(GreaterThan(StrIndex("search_name", Value(wanted)), 0))  # quicker than LIKE
+        best = named.order_by(*BEST_FIRST)[:most]
+        if everyone.count() >= LONG_BOARD:
+            # Only who was found is kept. Their names and ratings are read afresh, so nobody banned is shown.
+            digest = sha256(wanted.encode()).hexdigest()
+            key = f"leaderboard-search:{self.game}:{'+'.join(self.boards)}:{most}:{digest}"
+            found = cache.get_or_set(key, lambda: list(best.values_list("player", flat=True)), SECONDS_TO_KEEP)
+            best = named.filter(player__in=found)
+        return self.placed(read_rows(self.game, best, self.now))
 
     def row_of(self, user_id: int) -> Row | None:
         theirs = Rating.objects.filter(ledger=self.game, player__user=user_id)
@@ -103,7 +113,9 @@ class Leaderboard:
         """Give places to scattered rows, best first, counting each stretch of the board only once."""
         if placed := [row for row in rows if self.with_provisional or not row.provisional]:
             stretches = pairwise([inf, *(row.rating for row in placed)])
-            values = [value for ends in stretches for value in (self.game, list(self.boards), *self.floors, *ends)]
+            values = [
+                value for ends in stretches for value in (self.game, self.game, list(self.boards), *self.floors, *ends)
+            ]
             (counts,) = sql.fetch(f"SELECT {', '.join([COUNT_STRETCH] * len(placed))}", values)
             for row, ahead in zip(placed, accumulate(counts), strict=True):
                 row.place = ahead + 1

@@ -15,7 +15,7 @@ from games.queries import match_state
 from games.setup import friendlies
 from games.setup.start import Terms
 from notifications.models import Subscription
-from ratings.import_export.links import link_names
+from ratings.import_export.links import save_names
 from tests.accounts.visitors import PASSWORD, sign_up, signed_in, who
 from tests.harness.play import Api, bot, person, play_out, seen_by, settle, staff, start
 from tournaments.models import Entry, Tournament
@@ -78,7 +78,7 @@ def test_closing_leaves_no_name_address_token_session_or_subscription(marguerite
     now = timezone.now()
     own, robots = Api(marguerite), Api(bot("marguerites-bot", owner=marguerite))
     Subscription.objects.create(user=marguerite, endpoint="https://push.example.org/marguerite", created_at=now)
-    link_names({"Marguerite Smith": marguerite})
+    save_names({"Marguerite Smith": marguerite})
     played([marguerite, person()])
     assert "marguerite" in everything_stored()
 

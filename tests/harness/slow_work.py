@@ -17,6 +17,7 @@ from django.db import connection, transaction
 from games import records
 from games.catalogue import OFFERINGS
 from games.referee import history
+from ratings.ledger import replay
 from tournaments.formats import forecast
 
 ROOT = str(Path(__file__).parents[2])
@@ -25,6 +26,7 @@ ROOT = str(Path(__file__).parents[2])
 SLOW_FUNCTIONS = [
     (history.retrace, "a replay"),
     (records.replay, "a replay"),
+    (replay.whole_ledger, "a replay of a ledger"),
     (forecast.play_out, "a play-out"),
 ]
 SLOW_METHODS = [

@@ -68,7 +68,7 @@ def test_a_reader_sees_the_whole_old_board_until_a_rebuild_commits(monkeypatch):
     monkeypatch.setattr(storage, "add_ratings", saving)
     rebuilding.rebuild_stale()
 
-    assert midway == [before, before]
+    assert midway == [before] * 4
     assert board() != before
 
 
@@ -93,8 +93,11 @@ def test_an_account_banned_during_a_rebuild_stays_off_the_board():
             cursor.execute("SELECT 1 FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))")
             return cursor.fetchone()
 
+    draft = rebuilding.begin("pets")
+    finish([cheat, referee])
+    catch_up()  # the draft reads both accounts when it is published
     with ThreadPoolExecutor() as threads, transaction.atomic():
-        rebuilding.rebuild("pets", since=writing.DAWN)
+        draft.publish()
         ban = threads.submit(in_threads, lambda: moderation.ban(cheat, referee, timezone.now()))
         wait_until(is_someone_waiting, "the ban to meet the rebuild")
     ban.result()

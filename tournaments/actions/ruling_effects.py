@@ -64,6 +64,7 @@ class RulingEffects(Struct, kw_only=True):
     redraw_voids: int = 0  # matches
     redraws_draft: bool = False
     ratings: list[RatingShift] = []  # only in a preview; it counts the matches that a redraw voids
+    ratings_progress: int | None = None  # in percent, while a worker is still working out `ratings`
 
 
 def with_ruling(snapshot: Snapshot, fixture: Fixture, ranks_by_match: RanksByMatch) -> formats.Event:

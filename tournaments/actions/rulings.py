@@ -59,8 +59,9 @@ def preview(
         if later == "redraw":
             doomed = ruling_effects.rounds_to_redraw(snapshot, effects.later_rounds)
             ranks_by_match = {**ranks_by_match, **dict.fromkeys(ruling_effects.matches_in(snapshot, doomed))}
-    moved = preview_rulings(match, ranks_by_match).largest
-    effects.ratings = [RatingShift(one.player.name, one.before, one.after) for one in moved]
+    moved = preview_rulings(match, ranks_by_match)
+    effects.ratings = [RatingShift(one.player.name, one.before, one.after) for one in moved.largest]
+    effects.ratings_progress = moved.progress
     return effects
 
 

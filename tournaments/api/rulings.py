@@ -8,14 +8,18 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from accounts.auth.bearer import caller
+from foundation.http import long_poll
 from foundation.http.endpoints import endpoint
 from foundation.refusals import Refusal
 from games.models import Match
 from games.queries import match_state
 from games.queries.schemas import MatchState
+from ratings.ledger import preview
 from tournaments.actions import rulings
 from tournaments.actions.ruling_effects import Later, RulingEffects
 from tournaments.api.requests import DryRun, Reasoned, intent_of
+
+WAIT_FOR_RATINGS = 25  # seconds
 
 
 class NewRuling(Reasoned, kw_only=True):
@@ -46,6 +50,8 @@ class RulingView(APIView):
             raise Refusal(400, "invalid", "Give either `ranks`, one for each seat, or `void` as true.")
         if query.dry_run:
             effects = rulings.preview(match.pk, caller(request), body.ranks, body.later, whole_table=body.whole_table)
+            if effects.ratings_progress is not None:
+                long_poll.hold(request, [preview.FINISHED], WAIT_FOR_RATINGS)
         else:
             effects = rulings.rule(
                 match.pk, intent_of(request, body.reason), body.ranks, body.later, whole_table=body.whole_table
