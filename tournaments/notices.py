@@ -11,7 +11,8 @@ from django.utils.translation import get_language
 
 from accounts.models import User
 from foundation.text.phrases import gettext_noop
-from games.clocks.deadlines import SHORTEST_TURN_WITH_REST
+from games.catalogue import rules_of
+from games.clocks.deadlines import SHORTEST_TURN_WITH_REST, bank_share
 from notifications import outbox
 from notifications.categories import Category
 from notifications.notice_text import FOR_BOT, Value
@@ -33,6 +34,10 @@ STAGE_ROUND_UNTIL = gettext_noop(
 )
 STAGE_BYE = gettext_noop("Stage %(stage)s, round %(number)s of “%(event)s” has started. You have a bye.")
 STAGE_DRAFT = gettext_noop("Stage %(stage)s, round %(number)s of “%(event)s” is drawn and waits for you to publish it.")
+AT_ONCE = gettext_noop("All the league rounds of “%(event)s” have started at once, and your tables are ready.")
+AT_ONCE_UNTIL = gettext_noop(
+    "All the league rounds of “%(event)s” have started at once, and your tables are ready. They end by %(end)s."
+)
 FINISHED = gettext_noop("“%(event)s” is over. You finished in place %(place)s of %(players)s.")
 TOO_FEW = gettext_noop("“%(event)s” is cancelled, because too few players had entered by the start.")
 TOO_FEW_CHECKED_IN = gettext_noop("“%(event)s” is cancelled, because too few players had checked in by the start.")
@@ -71,6 +76,7 @@ ASKED_BACK = gettext_noop("The organiser invites you back into “%(event)s”. 
 RULED = gettext_noop("There is a ruling on a match of yours in “%(event)s”: %(reason)s")
 
 WITH_STAGE = {ROUND: STAGE_ROUND, ROUND_UNTIL: STAGE_ROUND_UNTIL, BYE: STAGE_BYE, DRAFT: STAGE_DRAFT}
+FOR_ROUNDS_AT_ONCE = {ROUND: AT_ONCE, ROUND_UNTIL: AT_ONCE_UNTIL}
 CHECKS = {
     INVITED: STILL_INVITED,
     INVITED_AS_SUBSTITUTE: STILL_INVITED,
@@ -260,7 +266,9 @@ def _invitation(tournament: Tournament, template: str, now: datetime) -> Notice:
 
 
 def _of_round(tournament: Tournament, played: Round, occasion: str, template: str) -> Notice:
-    if len(tournament.stages) > 1:
+    if played.at_once and template in FOR_ROUNDS_AT_ONCE:
+        template = FOR_ROUNDS_AT_ONCE[template]
+    elif len(tournament.stages) > 1:
         template = WITH_STAGE[template]
     values: dict[str, Value] = {"stage": played.stage + 1, "number": played.number, "end": played.ends_at or ""}
     return notice(tournament, f"{occasion}:{played.pk}", Category.ROUND_STARTED, template, **values)
@@ -270,7 +278,8 @@ def _first_deadline(tournament: Tournament, played: Round, now: datetime) -> dat
     """How soon a seat can run out of time: on its turn clock, or in its time bank."""
     deadlines = [_end_of_turn(tournament, now)]
     if played.ends_at:
-        time_bank = (played.ends_at - now) / tournament.stage_settings[played.stage].table_size
+        seats = tournament.stage_settings[played.stage].table_size
+        time_bank = (played.ends_at - now) * bank_share(rules_of(tournament.game), seats)
         deadlines.append(now + time_bank)
     return min(filter(None, deadlines), default=None)
 

@@ -1,17 +1,19 @@
 """The arithmetic of a seat's clock. Times are Unix seconds."""
 
 from datetime import UTC, datetime, timedelta
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
 from accounts.availability.quiet_hours import Rest
+from games.rules.contract import Game
 
 SHORTEST_TURN = 5
 LONGEST_TURN = 30 * 86_400
 DEFAULT_TURN = 86_400
 SHORTEST_TURN_WITH_REST = 3_600  # anyone playing to a faster clock is awake
 MISSES_TO_FORFEIT = 3
+BANK_WHEN_MOVING_TOGETHER = 0.75  # of the limit, so that whoever stalls forfeits while the others can still finish
 
 
 class Clock(Struct):
@@ -26,8 +28,13 @@ def stops_for_rest(per_turn: int, allows_rest: bool) -> bool:
     return allows_rest and per_turn >= SHORTEST_TURN_WITH_REST
 
 
+def bank_share(game: Game[Any], seats: int) -> float:
+    """Each seat's time bank, as a share of the match's limit. Seats that move in turn divide the limit between them."""
+    return BANK_WHEN_MOVING_TOGETHER if game.seats_move_together else 1 / seats
+
+
 def deadline(started: float, per_turn: int, bank: float | None, rest: Rest | None) -> float:
-    """Rest stops the turn clock but not the bank, which is what keeps a round within its limit."""
+    """Quiet hours and vacations stop the turn clock. The bank runs on, so that a round keeps to its limit."""
     turn_ends = started + per_turn
     if rest:
         turn_ends = rest.deadline(moment(started), timedelta(seconds=per_turn)).timestamp()

@@ -11,7 +11,7 @@ from django.db.models.functions import Coalesce, Least
 from accounts.models import User
 from foundation.http import long_poll
 from games import topics
-from games.clocks import outages
+from games.clocks import deadlines, outages
 from games.models import LiveMatch, LiveSeat, Seat, Status
 from games.referee import store
 from games.referee.match_in_play import MatchInPlay
@@ -39,7 +39,7 @@ def resume(match_ids: Iterable[str], now: datetime) -> None:
 
 
 def extend(match_ids: Iterable[str], by: timedelta) -> None:
-    """Move the limit and share the time out among the banks; with no limit, lengthen the running turns."""
+    """Move the limit and give each bank its share of the time; with no limit, lengthen the running turns."""
     seconds = by.total_seconds()
     with _retimed(match_ids) as matches:
         for match in matches:
@@ -47,9 +47,10 @@ def extend(match_ids: Iterable[str], by: timedelta) -> None:
                 _delay_clocks(match, seconds)
                 continue
             match.row.ends_at += seconds
+            share = deadlines.bank_share(match.position.game, len(match.seats))
             for seat in match.seats:
                 if seat.bank is not None:
-                    seat.bank = max(0, seat.bank + seconds / len(match.seats))
+                    seat.bank = max(0, seat.bank + seconds * share)
 
 
 def start_clocks_later(match_ids: list[str], by: timedelta) -> None:

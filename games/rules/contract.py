@@ -60,6 +60,7 @@ class Game(ABC, Generic[State]):
     options: ClassVar[tuple[Option, ...]]
     short_options: ClassVar[Options]  # a match brief enough for a slow event
     turns_share_clock: ClassVar[bool] = True  # when one seat has several in a row, such as a draw and its discard
+    seats_move_together: ClassVar[bool] = False  # all choose at once, so their clocks run side by side
 
     state_type: ClassVar[type]
     # TypedDicts, from which the API's schema is made.

@@ -31,7 +31,7 @@ class Terms:
     rated: bool = False
     origin: Origin = Origin.FRIENDLY
     allows_rest: bool = True
-    ends_at: datetime | None = None  # the time until then is shared out as each seat's bank
+    ends_at: datetime | None = None  # each seat's bank is a share of the time until then
     listed: bool = True  # if not, only its link leads to it while it waits for players
     hosted: bool = True  # if not, nothing is dealt; see games.play.result_sheets
     allows_orders: bool = True
@@ -116,14 +116,14 @@ def deal(tables: Sequence[tuple[Match, Sequence[Seat], str]], now: datetime, end
 
 
 def _deal_one(match: Match, seats: Sequence[Seat], seed: str, now: float, ends_at: float | None) -> MatchInPlay:
+    game = rules_of(match.game, match.rules)
     seat_rows = []
     for seat in seats:
         assert seat.player is not None
         row = SeatRow(seat.pk, match.pk, seat.number, seat.player.pk, str(seat.player.kind))
         if ends_at is not None and row.kind != Kind.HOUSE:
-            row.bank = (ends_at - now) / len(seats)
+            row.bank = (ends_at - now) * deadlines.bank_share(game, len(seats))
         seat_rows.append(row)
-    game = rules_of(match.game, match.rules)
     position, events = Position.deal(game, len(seats), match.options, SeededChance(seed))
     match_row = MatchRow(match.pk, seed, ends_at=ends_at)
     in_play = MatchInPlay(match_row, seat_rows, position, match.options, match.per_turn, rests={})

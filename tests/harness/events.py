@@ -28,6 +28,10 @@ def swiss(table_size=2, rounds=3, **settings):
     return {"format": "swiss", "table_size": table_size, "rounds": rounds, **settings}
 
 
+def at_once(table_size=2, rounds=3, **settings):
+    return {"format": "league", "table_size": table_size, "rounds": rounds, "at_once": True, **settings}
+
+
 def knockout(table_size=2, **settings):
     return {"format": "knockout", "table_size": table_size, **settings}
 

@@ -145,12 +145,12 @@ def effects_of(
 def _gone_on(snapshot: Snapshot, event: formats.Event) -> formats.Event:
     """With the round that the director would start at once, since its byes and its stage bear on the standings."""
     tournament = snapshot.tournament
-    if tournament.paused_at or tournament.review_rounds or not event.rounds[-1].is_over:
+    if tournament.paused_at or tournament.review_rounds or event.has_open_table:
         return event
     drawn = formats.next_round(event)
     if isinstance(drawn, formats.Over):
         return replace(event, is_finished=True)
-    return replace(event, rounds=(*event.rounds, drawn))
+    return replace(event, rounds=(*event.rounds, *formats.starting_together(event, drawn)))
 
 
 def _position_of(snapshot: Snapshot, fixture: Fixture) -> int:

@@ -1,13 +1,18 @@
-"""Working out the next round before the tournament's lock is taken, since a large one takes seconds.
+"""Drawing the next round, and storing it as a draft.
 
-Equal events give equal rounds. So the answer is remembered, and used under the lock if nothing has changed meanwhile.
+A large round takes seconds, so it is worked out before the tournament's lock is taken. Equal events give equal rounds,
+so the answer is remembered, and used under the lock if nothing has changed meanwhile.
 """
 
+from datetime import datetime
 from functools import lru_cache
 
+import msgspec
+
 from tournaments import formats
-from tournaments.models import Status, Tournament
+from tournaments.models import Round, Status, Table, Tournament
 from tournaments.queries import open_matches, snapshots
+from tournaments.queries.snapshots import Snapshot
 
 
 @lru_cache(maxsize=2)
@@ -22,7 +27,7 @@ def prepare_next_round(tournament: Tournament) -> None:
     if open_matches.open_fixtures(tournament).exists() or tournament.rounds.draft():
         return
     event = snapshots.load(tournament).event
-    if all(played.is_over for played in event.rounds[-1:]):  # unless somebody else has just drawn it
+    if not event.has_open_table:  # unless somebody else has just drawn it
         next_round(event)
 
 
@@ -32,3 +37,31 @@ def prepare_first_round(tournament: Tournament) -> None:
     if tournament.is_coming and first.format == "league":
         players = max(tournament.entries.entered().count(), tournament.fill_to or 0)
         formats.prepare_schedules(first, min(players, first.cut or players))
+
+
+def store_draft(
+    snapshot: Snapshot, drawn: formats.Round, now: datetime, publishes_at: datetime | None = None
+) -> tuple[Round, list[Table]]:
+    draft = snapshot.tournament.rounds.create(
+        stage=drawn.stage,
+        number=drawn.number,
+        field=drawn.field,
+        absent=drawn.absent,
+        byes=[[bye.player, bye.slot] for bye in drawn.byes],
+        drawn_at=now,
+        publishes_at=publishes_at,
+    )
+    tables = [_table(snapshot, draft, number, table) for number, table in enumerate(drawn.tables, 1)]
+    return draft, Table.objects.bulk_create(tables, batch_size=1000)
+
+
+def _table(snapshot: Snapshot, draft: Round, number: int, table: formats.Pairing) -> Table:
+    return Table(
+        round=draft,
+        number=number,
+        slot=table.slot,
+        entries=list(table.players),
+        players=[snapshot.entries[entry_id].player_id for entry_id in table.players],
+        advance=table.advance,
+        reasons=msgspec.to_builtins(table.reasons),
+    )

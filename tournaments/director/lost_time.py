@@ -38,12 +38,12 @@ def _postpone_start(tournament: Tournament, lost: timedelta, now: datetime) -> N
 
 def _lengthen_round(tournament: Tournament, lost: timedelta, now: datetime) -> None:
     """The matches have had the time back already; the round and `ends_by` follow them."""
-    for played in tournament.rounds.running():
+    if played := tournament.rounds.running().first():
         round_end = F("ends_at") - F("match__fixture__table__extra_seconds")
-        limit = LiveMatch.objects.filter(match__fixture__round=played).aggregate(last=Max(round_end))["last"]
+        live = LiveMatch.objects.filter(match__fixture__round__in=played.together())
+        limit = live.aggregate(last=Max(round_end))["last"]
         if played.ends_at and limit:
-            played.ends_at += timedelta(seconds=limit - played.ends_at.timestamp())
-            played.save(update_fields=["ends_at"])
+            played.move_limit(timedelta(seconds=limit - played.ends_at.timestamp()))
     for draft in tournament.rounds.filter(status=RoundStatus.DRAFT):
         if draft.publishes_at:
             draft.publishes_at += lost

@@ -42,8 +42,7 @@ def resume_tournament(tournament: Tournament, act: Act) -> None:
     played = tournament.rounds.running().first()
     draft = tournament.rounds.draft()
     if played and played.ends_at:
-        played.ends_at += length
-        played.save(update_fields=["ends_at"])
+        played.move_limit(length)
         _move_end(tournament, length + _note_extra_time(played), act)
     elif draft and draft.publishes_at:
         draft.publishes_at += length
@@ -79,7 +78,7 @@ def end_overdue(tournament: Tournament, now: datetime) -> bool:
 
 def close_round(tournament: Tournament, played: Round, now: datetime) -> None:
     """Players may move during a pause, so a round can end in one, and after its limit. `ends_by` allows for that."""
-    had_paused_tables = played.tables.exclude(paused_at=None).update(paused_at=None)
+    had_paused_tables = played.tables_together().exclude(paused_at=None).update(paused_at=None)
     if (had_paused_tables or tournament.paused_at) and (limit := played.last_limit()) and limit < now:
         round_limits.delay_end(tournament, now - limit, now)
 
@@ -94,7 +93,7 @@ def _note_extra_time(played: Round) -> timedelta:
         return timedelta()
     before = played.extra_time()
     round_end = played.ends_at.timestamp()
-    later = LiveMatch.objects.filter(match__fixture__round=played, ends_at__gt=round_end + 0.001)
+    later = LiveMatch.objects.filter(match__fixture__round__in=played.together(), ends_at__gt=round_end + 0.001)
     for table_id, limit in later.order_by().values_list("match__fixture__table").annotate(Max("ends_at")):
         Table.objects.filter(pk=table_id).update(extra_seconds=limit - round_end)
     return played.extra_time() - before

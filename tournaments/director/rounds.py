@@ -2,8 +2,6 @@
 
 from datetime import datetime
 
-import msgspec
-
 from foundation.db import sql
 from tournaments import formats, log, notices
 from tournaments.director import dealing, drawing, forecasts, forfeits, pauses, round_limits
@@ -29,10 +27,9 @@ def advance(tournament: Tournament, now: datetime, *, held_up: bool = False) -> 
     forecasts.ask(tournament, now)
     if open_matches.open_fixtures(tournament).exists():
         return
-    for played in tournament.rounds.running():
+    if played := tournament.rounds.running().first():
         pauses.close_round(tournament, played, now)
-        played.status, played.finished_at = RoundStatus.FINISHED, now
-        played.save(update_fields=["status", "finished_at"])
+        played.together().update(status=RoundStatus.FINISHED, finished_at=now)
     if tournament.paused_at or tournament.rounds.draft():
         return
     drop_closed_accounts(tournament, now)
@@ -105,30 +102,10 @@ def _draw(snapshot: Snapshot, now: datetime) -> tuple[Round, list[Table]] | None
     if isinstance(drawn, formats.Over):
         _finish(snapshot, Ending.COMPLETED if drawn.reason == "completed" else Ending.TOO_FEW_LEFT, now)
         return None
-    reviewed = tournament.review_rounds
-    draft = tournament.rounds.create(
-        stage=drawn.stage,
-        number=drawn.number,
-        field=drawn.field,
-        absent=drawn.absent,
-        byes=[[bye.player, bye.slot] for bye in drawn.byes],
-        drawn_at=now,
-        publishes_at=round_limits.review_end(tournament, snapshot.event, drawn.stage, now) if reviewed else None,
-    )
-    tables = [_table(snapshot, draft, number, table) for number, table in enumerate(drawn.tables, 1)]
-    return draft, Table.objects.bulk_create(tables, batch_size=1000)
-
-
-def _table(snapshot: Snapshot, draft: Round, number: int, table: formats.Pairing) -> Table:
-    return Table(
-        round=draft,
-        number=number,
-        slot=table.slot,
-        entries=list(table.players),
-        players=[snapshot.entries[entry_id].player_id for entry_id in table.players],
-        advance=table.advance,
-        reasons=msgspec.to_builtins(table.reasons),
-    )
+    publishes_at = None
+    if tournament.review_rounds:
+        publishes_at = round_limits.review_end(tournament, snapshot.event, drawn.stage, now)
+    return drawing.store_draft(snapshot, drawn, now, publishes_at)
 
 
 def _finish(snapshot: Snapshot, ending: Ending, now: datetime) -> None:

@@ -1,7 +1,8 @@
 """Tournament formats, as pure functions of an `Event`: its stages, entrants, rounds so far and adjustments.
 
     event = Event(read_stages(json, game.min_seats, game.max_seats), entrants, rounds, adjustments, seed)
-    drawn = next_round(event)           # once the last round `is_over`; a Round, or Over with a reason
+    drawn = next_round(event)           # unless it `has_open_table`; a Round, or Over with a reason
+    starting_together(event, drawn)     # that round, and in a league played `at_once` all the others too
     for table in drawn.tables:          # one match for each seat order
         rotations(table.players, event.stages[drawn.stage].matches_per_table)
 
@@ -19,10 +20,11 @@ and `slot`, and hand them back with the matches' results. All values are frozen 
 
 History may be edited freely: swap players between a round's tables and byes, put another entrant in a seat, void or
 correct any match. Change an entrant's `status` to withdraw, disqualify or bring them back; append one for late entry,
-which a first stage takes if it is a Swiss or a league with no cut. See docs/formats.md for the rules.
+which a first stage takes if it is a Swiss or a league with no cut, played round by round.
+See docs/formats.md for the rules.
 """
 
-from tournaments.formats.chaining import Knock, RoundStillOpen, bracket, knock_on, next_round
+from tournaments.formats.chaining import Knock, RoundStillOpen, bracket, knock_on, next_round, starting_together
 from tournaments.formats.elimination import BracketTable
 from tournaments.formats.forecast import (
     Chances,
@@ -99,5 +101,6 @@ __all__ = [
     "rotations",
     "rounds_left",
     "standings",
+    "starting_together",
     "table_result",
 ]

@@ -35,19 +35,43 @@ class Knock(Struct, frozen=True):
 
 def next_round(event: Event, *, quick: bool = False) -> Round | Over:
     """The round to play next. `quick` settles for a rougher Swiss pairing, for simulations."""
-    if event.rounds and not event.rounds[-1].is_over:
+    if event.has_open_table:
         raise RoundStillOpen("The last round still has a table without a result.")
     event = replace(event, is_finished=False)  # what would be played, were it reopened
-    current, active = event.rounds[-1].stage if event.rounds else 0, event.active
+    current = event.rounds[-1].stage if event.rounds else 0
     for stage in range(current, len(event.stages)):
-        field, played = field_of(event, stage), len(event.rounds_of(stage))
-        enough = len(active.intersection(field)) >= event.min_seats
-        if enough and (drawn := _draw(event, stage, field, quick)):
-            absent = tuple(one.id for one in event.entrants if one.id not in active)
-            return Round(stage, played + 1, tuple(drawn.tables), tuple(drawn.byes), tuple(field), absent)
-        if not played:
+        has_begun = bool(event.rounds_of(stage))
+        if has_begun and event.stages[stage].at_once:
+            continue
+        if drawn := _next_in_stage(event, stage, quick):
+            return drawn
+        if not has_begun:
             return Over("too_few_players")
     return Over("completed" if _ran_its_course(event, current) else "too_few_players")
+
+
+def starting_together(event: Event, first: Round) -> list[Round]:
+    """The rounds that start when `first` does, itself included: in a league played at once, all of them."""
+    rounds = [first]
+    while event.stages[first.stage].at_once:
+        so_far = replace(event, rounds=(*event.rounds, *rounds))
+        drawn = _next_in_stage(so_far, first.stage, quick=False)
+        if drawn is None:
+            break
+        rounds.append(drawn)
+    return rounds
+
+
+def _next_in_stage(event: Event, stage: int, quick: bool) -> Round | None:
+    field, active = field_of(event, stage), event.active
+    if len(active.intersection(field)) < event.min_seats:
+        return None
+    drawn = _draw(event, stage, field, quick)
+    if drawn is None:
+        return None
+    absent = tuple(one.id for one in event.entrants if one.id not in active)
+    number = len(event.rounds_of(stage)) + 1
+    return Round(stage, number, tuple(drawn.tables), tuple(drawn.byes), tuple(field), absent)
 
 
 def _draw(event: Event, stage: int, field: list[Player], quick: bool) -> Draw | None:
@@ -91,6 +115,8 @@ def knock_on(before: Event, after: Event) -> list[Knock]:
     knocks, pairings = [], 0
     for at in range(min(changed, default=len(after.rounds)), min(len(before.rounds), len(after.rounds))):
         played = after.rounds[at]
+        if played.number > 1 and after.stages[played.stage].at_once:
+            continue  # it was drawn before any result of its stage
         if played.number > 1 and not after.stages[played.stage].is_bracket:
             pairings += 1
             if pairings > MOST_PAIRINGS_REDRAWN:
@@ -108,7 +134,7 @@ def _redrawn(event: Event, at: int) -> Round | None:
         replace(one, status="withdrawn" if one.id in absent else "active") for one in event.entrants if one.id in known
     )
     earlier = replace(event, entrants=entrants, rounds=event.rounds[:at])
-    if earlier.rounds and not earlier.rounds[-1].is_over:
+    if earlier.has_open_table:
         return None
     drawn = next_round(earlier)
     return drawn if isinstance(drawn, Round) else None

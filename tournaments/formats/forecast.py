@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tournaments.formats import bracket_counts, league
-from tournaments.formats.chaining import next_round
+from tournaments.formats.chaining import next_round, starting_together
 from tournaments.formats.ranking import standings
 from tournaments.formats.schedules import repeats
 from tournaments.formats.seats import fewest_shared_pairs, table_sizes
@@ -61,7 +61,8 @@ def rounds_left(event: Event) -> list[int]:
     for index, stage in enumerate(event.stages):
         rounds, players = event.rounds_of(index), min(players, stage.cut or players)
         most = most_rounds(stage, len(rounds[0].field) if rounds else players, event.min_seats, bool(rounds))
-        left.append(max(0, most - len(rounds)) if index >= current else 0)
+        is_all_drawn = index < current or (stage.at_once and bool(rounds))
+        left.append(0 if is_all_drawn else max(0, most - len(rounds)))
     return left
 
 
@@ -136,7 +137,8 @@ def play_out(event: Event, play: Play) -> Event:
     """The event at its end, with `play` deciding every match that is open or yet to be drawn."""
     event = replace(event, rounds=tuple(_finish(event, played, play) for played in event.rounds))
     while isinstance(drawn := next_round(event, quick=True), Round):
-        event = replace(event, rounds=(*event.rounds, _finish(event, drawn, play)))
+        finished = [_finish(event, played, play) for played in starting_together(event, drawn)]
+        event = replace(event, rounds=(*event.rounds, *finished))
     return event
 
 

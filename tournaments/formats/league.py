@@ -8,7 +8,18 @@ from random import Random
 from tournaments.formats import local_search, swiss
 from tournaments.formats.schedules import MOST_SEATS, Schedule, full_length, schedule
 from tournaments.formats.seats import Clashes, SeatHistory, keep_apart, snake, table_sizes
-from tournaments.formats.values import Bye, Draw, Event, Pairing, Player, Reason, Round, Slot, Stage
+from tournaments.formats.values import (
+    MOST_ROUNDS_AT_ONCE,
+    Bye,
+    Draw,
+    Event,
+    Pairing,
+    Player,
+    Reason,
+    Round,
+    Slot,
+    Stage,
+)
 
 Seated = list[list[Player]]
 
@@ -25,7 +36,8 @@ def _group_count(settings: Stage, players: int, min_seats: int) -> int:
 
 
 def length(settings: Stage, members: int) -> int:
-    return settings.rounds or full_length(members, settings.table_size)
+    rounds = settings.rounds or full_length(members, settings.table_size)
+    return min(rounds, MOST_ROUNDS_AT_ONCE) if settings.at_once else rounds
 
 
 def planned(settings: Stage, members: int, min_seats: int = 2) -> Schedule:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from foundation.text.phrases import gettext_noop
-from tournaments.formats.values import DEFAULT_TIEBREAKS, FORMATS, TIEBREAKS, Stage
+from tournaments.formats.values import DEFAULT_TIEBREAKS, FORMATS, MOST_ROUNDS_AT_ONCE, TIEBREAKS, Stage
 
 MOST_STAGES = 5
 RANGES = {
@@ -19,8 +19,9 @@ ONLY_FOR = {
     "advance": ("knockout", "double_elimination"),
     "groups": ("league",),
     "reset": ("double_elimination",),
+    "at_once": ("league",),
 }
-DEFAULTS = {"groups": 1, "reset": True}
+DEFAULTS = {"groups": 1, "reset": True, "at_once": False}
 
 
 class BadStages(ValueError):
@@ -50,8 +51,12 @@ def _read_stage(index: int, data: object, min_seats: int, max_seats: int) -> Sta
     for name, (least, most) in RANGES.items():
         _check_range(index, given, name, least, most)
     _check_range(index, given, "advance", 1, given["table_size"] - 1)
-    if not isinstance(given.get("reset", True), bool):
-        raise BadStages(gettext_noop("Stage %(stage)s: reset must be true or false."), index, "reset")
+    for name in "reset", "at_once":
+        if not isinstance(given.get(name, True), bool):
+            raise BadStages(gettext_noop("Stage %(stage)s: %(field)s must be true or false."), index, name)
+    if given.get("at_once") and given.get("rounds", 0) > MOST_ROUNDS_AT_ONCE:
+        sentence = gettext_noop("Stage %(stage)s: at most %(most)s rounds can be played at once.")
+        raise BadStages(sentence, index, "rounds", most=MOST_ROUNDS_AT_ONCE)
     stage = Stage(**{**given, "tiebreaks": _read_tiebreaks(index, given.get("tiebreaks", DEFAULT_TIEBREAKS))})
     if stage.is_bracket and min_seats > 2:
         raise BadStages(gettext_noop("Stage %(stage)s: a bracket needs a game that two can play."), index, "format")

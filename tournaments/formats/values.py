@@ -13,6 +13,7 @@ TIEBREAKS = ("opponents", "head_to_head", "wins", "beaten", "match_points", "sco
 DEFAULT_TIEBREAKS = ("opponents", "head_to_head", "wins")
 # An event keeps the version that it started with, so an upgrade never changes its places. See docs/formats.md.
 SCORING_VERSION = 2
+MOST_ROUNDS_AT_ONCE = 40  # each is another table for every player
 
 
 class Stage(Struct, frozen=True):
@@ -28,6 +29,7 @@ class Stage(Struct, frozen=True):
     tiebreaks: tuple[str, ...] = DEFAULT_TIEBREAKS
     reset: bool = True  # double elimination: a second final if the lower bracket's player wins the first
     round_limit: int | None = None  # seconds; only carried
+    at_once: bool = False  # leagues: all rounds start together, and `round_limit` is for them all
 
     @property
     def is_bracket(self) -> bool:
@@ -165,6 +167,17 @@ class Event(Struct, frozen=True):
     @property
     def active(self) -> set[Player]:
         return {entrant.id for entrant in self.entrants if entrant.status == "active"}
+
+    @property
+    def latest_rounds(self) -> list[Round]:
+        """The latest round, with any that started together with it."""
+        if self.rounds and self.stages[self.rounds[-1].stage].at_once:
+            return self.rounds_of(self.rounds[-1].stage)
+        return list(self.rounds[-1:])
+
+    @property
+    def has_open_table(self) -> bool:
+        return not all(played.is_over for played in self.latest_rounds)
 
     def rounds_of(self, stage: int) -> list[Round]:
         return [played for played in self.rounds if played.stage == stage]

@@ -61,9 +61,28 @@ class Round(models.Model):
         """As the log gives it."""
         return {"stage": self.stage + 1, "round": self.number}
 
+    @property
+    def at_once(self) -> bool:
+        return self.tournament.stage_settings[self.stage].at_once
+
+    def together(self) -> Rounds:
+        """This round, and any that run at once with it. They share one limit, and close together."""
+        if not self.at_once:
+            return Round.objects.filter(pk=self.pk)
+        return Round.objects.filter(tournament=self.tournament_id, stage=self.stage).exclude(status=RoundStatus.VOID)
+
+    def tables_together(self) -> models.QuerySet["Table"]:
+        return Table.objects.filter(round__in=self.together())
+
+    def move_limit(self, by: timedelta) -> None:
+        assert self.ends_at is not None
+        self.ends_at += by
+        self.together().update(ends_at=self.ends_at)
+
     def extra_time(self) -> timedelta:
         """The most that pauses of single tables have added to any table's limit."""
-        return timedelta(seconds=self.tables.aggregate(most=models.Max("extra_seconds"))["most"] or 0)
+        most = self.tables_together().aggregate(most=models.Max("extra_seconds"))["most"]
+        return timedelta(seconds=most or 0)
 
     def last_limit(self) -> datetime | None:
         return self.ends_at + self.extra_time() if self.ends_at else None
@@ -71,7 +90,9 @@ class Round(models.Model):
     @cached_property
     def closes_by(self) -> datetime | None:
         """What a page may promise. During a pause, nobody knows."""
-        if self.ends_at is None or self.tournament.paused_at or self.tables.exclude(paused_at=None).exists():
+        if self.ends_at is None or self.tournament.paused_at:
+            return None
+        if self.tables_together().exclude(paused_at=None).exists():
             return None
         return self.last_limit()
 

@@ -41,6 +41,11 @@ class StageForm(forms.Form):
         label=_("Players who go on from each table"), help_text=_("Empty means half."), min_value=1, required=False
     )
     groups = _count("groups", label=_("Groups"))
+    at_once = forms.BooleanField(
+        label=_("Play all the rounds at once"),
+        help_text=_("One visit serves every table, and nobody waits for the slowest. The limit is for all the rounds."),
+        required=False,
+    )
     reset = forms.BooleanField(label=_("Play a second final if the lower bracket's player wins"), required=False)
 
     def __init__(self, data: Any, index: int, stage: Mapping[str, Any], most_seats: int | None = None) -> None:

@@ -10,10 +10,12 @@ LONGEST = 1_000 * 365 * 86_400
 
 def time_for(stages: Sequence[formats.Stage], rounds: Sequence[int]) -> timedelta | None:
     """What so many rounds of each stage may take; None unless every stage has a limit."""
-    limits = [stage.round_limit for stage in stages if stage.round_limit]
-    if len(limits) < len(stages):
-        return None
-    return timedelta(seconds=min(LONGEST, sum(limit * count for limit, count in zip(limits, rounds, strict=True))))
+    seconds = 0
+    for stage, count in zip(stages, rounds, strict=True):
+        if stage.round_limit is None:
+            return None
+        seconds += stage.round_limit * (min(1, count) if stage.at_once else count)
+    return timedelta(seconds=min(LONGEST, seconds))
 
 
 def longest_run(stages: tuple[formats.Stage, ...], players: int, min_seats: int) -> timedelta | None:

@@ -136,7 +136,7 @@ def check_repeat_until(plan: TournamentPlan) -> None:
 
 
 def suits_late_entry(first: Stage) -> bool:
-    return not first.is_bracket and not first.cut
+    return not (first.is_bracket or first.cut or first.at_once)
 
 
 def _checked_stages(plan: TournamentPlan) -> tuple[Stage, ...]:
@@ -157,6 +157,8 @@ def _check_entry(plan: TournamentPlan, first: Stage) -> None:
         _refuse("capacity", _("The capacity is below the number of players that the tournament needs or fills up to."))
     if plan.min_rating is not None and plan.max_rating is not None and plan.min_rating > plan.max_rating:
         _refuse("max_rating", _("The highest rating allowed is below the lowest."))
+    if plan.late_entry and first.at_once:
+        _refuse("late_entry", _("Nobody can enter late when all the rounds start at once."))
     if plan.late_entry and not suits_late_entry(first):
         _refuse("late_entry", _("Late entry needs a first stage that is a Swiss or a league, with no cut."))
     if plan.fill_to and plan.admits == "people":

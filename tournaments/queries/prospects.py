@@ -23,16 +23,17 @@ def can_play_again(snapshot: Snapshot, entry_id: int) -> bool:
         if entry_id not in latest.field and (latest.stage > 0 or stage.cut):
             return False
         rounds_left = formats.rounds_left(event)
-        if rounds_left[latest.stage] or not latest.is_over:
+        if rounds_left[latest.stage] or event.has_open_table:
             return any(rounds_left)
 
     rounds = (*event.rounds[:-1], _decided(latest, entry_id, _left_at(snapshot)))
     while isinstance(drawn := formats.next_round(replace(event, rounds=rounds), quick=True), formats.Round):
         if entry_id not in drawn.field:
             return False
-        if any(entry_id in table.players for table in drawn.tables):
-            return True
-        rounds = (*rounds, _decided(drawn, entry_id, {}))
+        for played in formats.starting_together(replace(event, rounds=rounds), drawn):
+            if any(entry_id in table.players for table in played.tables):
+                return True
+            rounds = (*rounds, _decided(played, entry_id, {}))
     return False
 
 

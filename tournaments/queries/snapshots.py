@@ -106,6 +106,11 @@ def _match(players: tuple[int, ...], seats: list[list[Any]]) -> formats.Match:
     return formats.Match(players, ranks, scores, tiebreaks, left)
 
 
+def as_drawn(draft: Round, tables: list[Table]) -> formats.Round:
+    """A round that has no matches yet, with any swaps that the organiser made."""
+    return _round(draft, tables, defaultdict(list))
+
+
 def _round(played: Round, tables: list[Table], results: dict[int, list[formats.Match]]) -> formats.Round:
     return formats.Round(
         played.stage,

@@ -23,6 +23,7 @@ class Wriggle(Game[State]):
     options = (Option("target", 20, 5, 100), Option("limit", None, 2, 17))
     short_options = {"target": 10}
     turns_share_clock = False  # the last seat in a round weighs each grab afresh
+    seats_move_together = True
 
     state_type = State
     view_type = WriggleView

@@ -52,8 +52,7 @@ def extend(tournament: Tournament, intent: Intent, act: Act, seconds: int) -> bo
     clock_changes.extend(match_ids, by := timedelta(seconds=seconds))
     act.details, act.undo_notes = played.position | {"seconds": seconds}, {"round": played.pk}
     if played.ends_at:
-        played.ends_at += by
-        played.save(update_fields=["ends_at"])
+        played.move_limit(by)
         round_limits.move_end(tournament, by, act.pk, intent.now, tell=True)
     else:
         act.undo_notes["turns"] = dict(LiveMatch.objects.filter(pk__in=match_ids).values_list("pk", "turn"))

@@ -50,8 +50,8 @@ def still_reversible(tournament: Tournament) -> list[Act]:
     """The running round's extensions and the current stage's adjustments, newest first."""
     latest = tournament.rounds.latest_started()
     current = Q(kind=ActKind.ADJUST, adjustment__stage=latest.stage if latest else 0)
-    if latest and latest.status == RoundStatus.RUNNING:
-        current |= Q(kind=ActKind.EXTEND, undo_notes__round=latest.pk)
+    if played := tournament.rounds.running().first():
+        current |= Q(kind=ActKind.EXTEND, undo_notes__round=played.pk)
     return list(tournament.acts.filter(current, undone_at=None))
 
 
@@ -79,8 +79,7 @@ def _take_back_time(tournament: Tournament, earlier: Act, act: Act) -> None:
     if _runs_out(match_ids, act.made_at.timestamp()) or (played.ends_at and played.ends_at - by <= clock_time):
         raise Refusal(409, "too_late", _("A player is already using the extra time, and would run out at once."))
     if played.ends_at:
-        played.ends_at -= by
-        played.save(update_fields=["ends_at"])
+        played.move_limit(-by)
         round_limits.move_end(tournament, -by, act.pk, act.made_at, tell=True)
 
 
