@@ -220,6 +220,14 @@ def test_it_ends_on_time_though_nobody_moves(clock):
     assert (tournament.status, statuses(tournament)) == ("finished", ["finished"] * 2)
 
 
+def test_a_running_tournament_stored_without_the_setting_can_still_be_renamed():
+    tournament = running(swiss())
+    del tournament.stages[0]["at_once"]
+    tournament.save()
+    reply = Api(tournament.organiser).patch(f"tournaments/{tournament.pk}/", {"name": "New"}, "application/json")
+    assert (reply.status_code, reply.json()["name"]) == (200, "New")
+
+
 def test_cancelling_voids_the_tables_of_every_round():
     tournament = running(at_once())
     do(acts.cancel, tournament)

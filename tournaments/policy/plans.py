@@ -74,6 +74,7 @@ CHANGEABLE_AFTER_THE_START = ["name", *(name for name, setting in SETTINGS.items
 
 def plan_of(tournament: Tournament) -> TournamentPlan:
     values = {name: getattr(tournament, name) for name in PLAN_FIELDS if name != "clock"}
+    values["stages"] = _as_json(tournament.stage_settings)  # with the defaults of settings added since it was stored
     for name, setting in SETTINGS.items():
         if setting.is_optional and values[name] == "":
             values[name] = None
@@ -115,7 +116,7 @@ def checked(plan: TournamentPlan) -> TournamentPlan:
     _check_entry(plan, stages[0])
     times = {key: in_utc(time, key) for key, time in asdict(plan).items() if isinstance(time, datetime)}
     _check_times(plan)
-    return replace(plan, name=name, stages=msgspec.json.decode(msgspec.json.encode(stages)), **times)
+    return replace(plan, name=name, stages=_as_json(stages), **times)
 
 
 def in_utc(time: datetime, name: str) -> datetime:
@@ -137,6 +138,10 @@ def check_repeat_until(plan: TournamentPlan) -> None:
 
 def suits_late_entry(first: Stage) -> bool:
     return not (first.is_bracket or first.cut or first.at_once)
+
+
+def _as_json(stages: tuple[Stage, ...]) -> list[dict[str, Any]]:
+    return msgspec.json.decode(msgspec.json.encode(stages), type=list[dict[str, Any]])
 
 
 def _checked_stages(plan: TournamentPlan) -> tuple[Stage, ...]:

@@ -155,13 +155,13 @@ def test_the_staller_is_the_one_whose_bank_runs_out(clock):
     slow, quick = bot(), bot()
     match = start("wriggle", [slow, quick], per_turn=60, ends_at=NOON + 200 * SECOND)
 
-    for _ in range(2):
+    for _ in range(3):
         move(quick, match, grab(0))
         wait(clock, 45 * SECOND)
         move(slow, match, grab(0))
     move(quick, match, grab(0))
-    assert seen_by(slow, match).deadline == NOON + 100 * SECOND
-    wait(clock, 10 * SECOND)
+    assert seen_by(slow, match).deadline == NOON + 150 * SECOND
+    wait(clock, 15 * SECOND)
 
     state = seen_by(None, match)
     assert (state.result.ranks, [seat.forfeit for seat in state.seats]) == ((2, 1), ["out_of_time", None])

@@ -55,7 +55,7 @@ def test_a_move_resolved_before_the_time_is_given_back_is_not_charged_for_the_ou
     tick()
 
     banks = LiveSeat.objects.filter(match=match).values_list("bank", flat=True)
-    assert list(banks) == [1800 - outages.LONGEST_GAP] * 2
+    assert list(banks) == [2700 - outages.LONGEST_GAP] * 2
     assert seen_by(None, match).deadline == timezone.now() + (60 + outages.LONGEST_GAP) * SECOND
 
 
