@@ -66,7 +66,7 @@ class OrdersView(APIView):
 def _state_of(seat: Seat) -> Any:
     """An OrdersState as a plain object, with the fields of the orders in force."""
     own = orders.orders_of(seat)
-    state = OrdersState(orders.are_allowed(seat), bool(own.in_force), own.passed, own.stopped or None, own.played)
+    state = OrdersState(own.allowed, bool(own.in_force), own.passed, own.stopped or None, own.played)
     if own.in_force is None:
         return state
     state.lasts = own.in_force.lasts

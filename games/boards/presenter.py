@@ -8,6 +8,7 @@ from django.http import QueryDict
 from django.templatetags.static import static
 from django.utils.translation import gettext, gettext_lazy
 
+from games.boards.orders import OrdersPresenter
 from games.rules.contract import Action, Fact, Options, Seat, View
 
 if TYPE_CHECKING:
@@ -83,6 +84,7 @@ class Presenter:
     stylesheet: str = ""  # a static file
     cover: str = "site/icon.svg"  # a static picture, best 320 by 140
     round_title: Text = _ROUND_TITLE
+    orders: OrdersPresenter | None = None  # if the catalogue gives the game standing orders
 
     @property
     def cover_url(self) -> str:

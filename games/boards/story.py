@@ -1,7 +1,7 @@
 """A match told in sentences, and where in it the reader's news begins."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
@@ -38,11 +38,17 @@ def story_of(presenter: Presenter, scene: Scene, *, whole: bool = False) -> Stor
     return Story(narrator.lines_of(news), narrator.lines_of(earlier), is_abridged)
 
 
-def last_move(presenter: Presenter, events: Sequence[Fact], seat: Seat, *, to_move: bool) -> int:
-    """The turn of the last move made in person, or 0. A visit still going on, as after a draw, does not count."""
+def last_move(
+    presenter: Presenter, events: Sequence[Fact], seat: Seat, *, to_move: bool, ordered: Collection[int] = ()
+) -> int:
+    """The turn of the last move made in person, or 0. A visit still going on, as after a draw, does not count.
+
+    `ordered` are the turns that standing orders played.
+    """
     moves = [(fact["turn"], fact["seat"]) for fact in events if fact["type"] in presenter.move_facts]
     by_stand_ins = {(fact["turn"], fact["seat"]) for fact in events if fact["type"] == "stand_in"}
     own = [turn for turn, mover in moves if mover == seat and (turn, mover) not in by_stand_ins]
+    own = [turn for turn in own if turn not in ordered]
     if to_move:
         others_moved = max((turn for turn, mover in moves if mover != seat), default=0)
         own = [turn for turn in own if turn <= others_moved]

@@ -14,6 +14,7 @@ class SeatOrders(models.Model):
     version = models.IntegerField()  # the match's, at that moment
     passed = models.BooleanField(default=False)  # they have left the open turn to the player
     stopped = models.CharField(max_length=20, default="")  # why, once they have
+    stopped_in = models.IntegerField(default=0)  # the turn that was open afterwards
     played = models.TextField(default="[]")  # JSON; see games.referee.orders_in_force
 
     def __str__(self) -> str:

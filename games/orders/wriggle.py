@@ -34,7 +34,11 @@ class WriggleOrders(Orders, frozen=True):
     def choose(self, seat: Seat, view: View, legal: list[Action]) -> Action | None:
         if self.bank_at is not None and view["eels"][seat] >= self.bank_at:
             return {"type": "grab", "count": 0}
+        count = self.count_for(view["snakes"])
+        return None if count is None else {"type": "grab", "count": count}
+
+    def count_for(self, snakes: int) -> int | None:
         for row in self.grabs:
-            if view["snakes"] <= row.up_to_snakes:
-                return {"type": "grab", "count": row.count}
+            if snakes <= row.up_to_snakes:
+                return row.count
         return None

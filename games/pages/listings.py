@@ -11,8 +11,8 @@ from accounts.models import User
 from foundation.text.wording import duration, roughly
 from games.boards import presenter_of
 from games.boards.presenter import Presenter
-from games.clocks import deadlines
-from games.models import Ending, Match, Origin, Seat, Status
+from games.clocks import deadlines, misses
+from games.models import Ending, LiveSeat, Match, Origin, Seat, Status
 from games.queries.match_state import awaited_seats
 from games.signals import event_names_requested
 
@@ -29,6 +29,7 @@ class Listing:
     event: str
     deadline: datetime | None = None  # of the viewer's turn, unless the clock is paused
     time_left: timedelta | None = None
+    misses_left: int | None = None
 
     @property
     def clock(self) -> str:
@@ -46,6 +47,10 @@ class Listing:
     def shares_place(self) -> bool:
         ranks = [seat.rank for seat in self.match.seats.all()]
         return self.own_seat is not None and ranks.count(self.own_seat.rank) > 1
+
+    @property
+    def is_near_forfeit(self) -> bool:
+        return self.misses_left is not None and self.misses_left < deadlines.MISSES_TO_FORFEIT
 
     @property
     def is_urgent(self) -> bool:
@@ -73,9 +78,22 @@ def my_turns(player: User, now: datetime, limit: int) -> list[Listing]:
     seats = awaited_seats().filter(player=player).order_by("deadline")
     times = seats.values_list("match_id", "deadline", "match__live__ends_at", "match__live__paused_at")[:limit]
     due = {match_id: None if paused else deadlines.earliest(own, ends_at) for match_id, own, ends_at, paused in times}
-    listings = listings_of(_matches().filter(pk__in=due), player.pk)
-    timed = [_with_deadline(listing, due[listing.match.pk], now) for listing in listings]
+    affordable = misses_left(seats.filter(match_id__in=due))
+    timed = []
+    for listing in listings_of(_matches().filter(pk__in=due), player.pk):
+        counted = replace(listing, misses_left=affordable.get(listing.match.pk))
+        timed.append(_with_deadline(counted, due[listing.match.pk], now))
     return sorted(timed, key=lambda listing: timedelta.max if listing.time_left is None else listing.time_left)
+
+
+def misses_left(own_seats: QuerySet[LiveSeat]) -> dict[str, int]:
+    """By match."""
+    found = {}
+    rows = own_seats.values_list("match_id", "misses", "match__per_turn", "bank", "clock_started", "deadline")
+    for match_id, missed, per_turn, bank, started, deadline in rows:
+        running_turn = deadline - started if deadline and started else None
+        found[match_id] = misses.left(missed, per_turn, bank, running_turn)
+    return found
 
 
 def invitations(player: User) -> QuerySet[Match]:

@@ -21,10 +21,11 @@ from games.boards import presenter_of, status
 from games.boards.presenter import Unreadable, number_in
 from games.boards.table import names_of, players_of
 from games.catalogue import rules_of
-from games.models import Ending
-from games.pages import match_context
-from games.play import forfeits, moves
+from games.models import Ending, Origin
+from games.pages import match_context, match_orders
+from games.play import forfeits, moves, standing_orders
 from games.queries import match_state
+from games.queries.orders import OwnOrders
 from games.queries.schemas import MatchState
 from games.rules.contract import find_action
 from games.setup import friendlies, rematches
@@ -43,9 +44,10 @@ def match_page(request: HttpRequest, match_id: str) -> HttpResponse:
     if state.version is not None and request.GET.get("after") == str(state.version):
         long_poll.hold(request, [topics.of_match(match_id)], WATCH_SECONDS)
         return HttpResponse(status=204)
-    if status.move_is_pending(state):
+    own_orders = match_orders.own_orders(state)
+    if status.move_is_pending(state) or match_orders.are_about_to_act(state, own_orders):
         long_poll.hold(request, [topics.of_match(match_id)], REFEREE_SECONDS)
-    return _page(request, state)
+    return _page(request, state, own_orders=own_orders)
 
 
 def _answer_form(request: HttpRequest, state: MatchState) -> HttpResponse:
@@ -55,6 +57,9 @@ def _answer_form(request: HttpRequest, state: MatchState) -> HttpResponse:
             messages.error(request, unsent)
         return redirect_to_login(request.path)
     try:
+        if request.POST.get("intent") == "orders":
+            match_orders.give(request.user, state, request.POST)
+            return redirect("match", state.id)
         if "intent" in request.POST:
             return redirect("match", _carry_out(request.POST["intent"], state.id, request.user))
         return _move(request, state, request.user)
@@ -78,6 +83,8 @@ def _carry_out(intent: str, match_id: str, player: User) -> str:
             friendlies.leave(match_id, player)
         case "resign":
             forfeits.resign(match_id, player, now)
+        case "cancel_orders":
+            standing_orders.cancel(player.pk, match_id)
         case "rematch":
             return rematches.rematch(match_id, player, now).pk
     return match_id
@@ -98,7 +105,9 @@ def _move(request: HttpRequest, state: MatchState, player: User) -> HttpResponse
     return redirect("match", state.id)
 
 
-def _page(request: HttpRequest, state: MatchState, code: int = 200, **extra: Any) -> HttpResponse:
+def _page(
+    request: HttpRequest, state: MatchState, code: int = 200, own_orders: OwnOrders | None = None, **extra: Any
+) -> HttpResponse:
     presenter, url = presenter_of(state.game), reverse("match", args=[state.id])
     context = {
         "state": state,
@@ -110,7 +119,7 @@ def _page(request: HttpRequest, state: MatchState, code: int = 200, **extra: Any
         "per_turn": duration(state.clock.per_turn),
         "bank": state.clock.bank is not None and roughly(state.clock.bank),
         "options": presenter.describe_options(state.options),
-        "next_table": None if state.legal else _next_table(request, state),
+        **_other_tables(request, state),
         "seconds_left": state.deadline and int((state.deadline - timezone.now()).total_seconds()),
     }
     if state.status == "waiting" or state.ending == Ending.CALLED_OFF:
@@ -120,7 +129,8 @@ def _page(request: HttpRequest, state: MatchState, code: int = 200, **extra: Any
         context |= match_context.result(state, request.user.pk)
     if not state.view:  # played with real cards, or on a deal that is sealed to this reader
         return render(request, "games/result_sheet.html", context | extra, status=code)
-    context |= match_context.board(state, whole_story=bool(_story_query(request)))
+    own_orders = own_orders or match_orders.own_orders(state)
+    context |= match_context.board(state, own_orders, whole_story=bool(_story_query(request)))
     return render(request, "games/match.html", context | extra, status=code)
 
 
@@ -128,8 +138,13 @@ def _story_query(request: HttpRequest) -> str:
     return "&story=all" if request.GET.get("story") == "all" else ""
 
 
-def _next_table(request: HttpRequest, state: MatchState) -> str | None:
-    if request.user.pk is None:
-        return None
+def _other_tables(request: HttpRequest, state: MatchState) -> dict[str, Any]:
+    """The reader goes on by a link, and never by a redirect, which would leave no time to give orders."""
+    if request.user.pk is None or state.legal:
+        return {}
     elsewhere = match_state.awaited_seats().filter(player_id=request.user.pk).exclude(match_id=state.id)
-    return elsewhere.order_by("deadline").values_list("match_id", flat=True).first()
+    waiting = list(elsewhere.order_by("deadline").values_list("match_id", flat=True))
+    if waiting:
+        return {"next_table": waiting[0], "tables_waiting": len(waiting)}
+    is_seated = state.seat is not None and not status.move_is_pending(state)
+    return {"all_done": is_seated and not state.ending and state.origin != Origin.PRACTICE}

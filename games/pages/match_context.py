@@ -10,20 +10,23 @@ from django.utils.translation import gettext as _
 from games.boards import presenter_of, status, story
 from games.boards.presenter import Scene
 from games.boards.table import names_of, players_of, table_context
-from games.clocks import deadlines
 from games.models import LiveSeat, Match, Origin, Status
-from games.pages import listings
+from games.pages import listings, match_orders
 from games.queries import match_state
+from games.queries.orders import OwnOrders
 from games.queries.schemas import MatchState
 from games.setup import friendlies, rematches
 
 
-def scene_of(state: MatchState) -> Scene:
+def scene_of(state: MatchState, own_orders: OwnOrders | None = None) -> Scene:
     events = match_state.events_of(state.id, state.seat)
     if state.seat is None or state.seats[state.seat].forfeit:
         since = max(state.turn - len(state.seats), 0)
     else:
-        since = story.last_move(presenter_of(state.game), events, state.seat, to_move=bool(state.legal))
+        ordered = {move.turn for move in own_orders.played} if own_orders else set()
+        since = story.last_move(
+            presenter_of(state.game), events, state.seat, to_move=bool(state.legal), ordered=ordered
+        )
     names = names_of(players_of(state, state.seat, ()))
     return Scene(names, state.seat, state.view, events, state.legal, since)
 
@@ -40,8 +43,8 @@ def lobby(state: MatchState, viewer_id: int | None) -> dict[str, Any]:
     }
 
 
-def board(state: MatchState, *, whole_story: bool) -> dict[str, Any]:
-    presenter, scene, over = presenter_of(state.game), scene_of(state), state.ending is not None
+def board(state: MatchState, own_orders: OwnOrders | None, *, whole_story: bool) -> dict[str, Any]:
+    presenter, scene, over = presenter_of(state.game), scene_of(state, own_orders), state.ending is not None
     forfeit = status.own_forfeit(state)
     if state.seat is None or forfeit:
         story_title = _("Latest moves")
@@ -61,6 +64,8 @@ def board(state: MatchState, *, whole_story: bool) -> dict[str, Any]:
         "since": scene.since,
         "story": story.story_of(presenter, scene, whole=whole_story),
         "whole_story": whole_story,
+        "standing": match_orders.panel(state, scene, own_orders),
+        "orders_barred": own_orders is not None and not own_orders.allowed,
     }
 
 
@@ -94,5 +99,5 @@ def _misses_left(state: MatchState) -> int | None:
     """How many more missed turns forfeit the match, if the reader missed their last."""
     if state.seat is None or state.ending:
         return None
-    misses = LiveSeat.objects.filter(match_id=state.id, number=state.seat).values_list("misses", flat=True).first()
-    return deadlines.MISSES_TO_FORFEIT - misses if misses else None
+    missed = LiveSeat.objects.filter(match_id=state.id, number=state.seat, misses__gt=0)
+    return listings.misses_left(missed).get(state.id)

@@ -46,8 +46,15 @@ def give(player_id: int, match_id: str, body: Mapping[str, Any], now: datetime, 
 
     turn_began_with = match_state.events_of(match_id, seat.number, after=state.turn - 2) if state.legal else []
     stopped = orders.stopped_at_once(state.view, turn_began_with) or ""
-    fields = {"orders": to_json(orders), "round": state.view["round"], "passed": False, "stopped": stopped}
-    SeatOrders.objects.update_or_create(seat=seat, defaults=fields | {"version": state.version})
+    fields = {
+        "orders": to_json(orders),
+        "round": state.view["round"],
+        "version": state.version,
+        "passed": False,
+        "stopped": stopped,
+        "stopped_in": state.turn if stopped else 0,
+    }
+    SeatOrders.objects.update_or_create(seat=seat, defaults=fields)
     live.has_orders = not stopped
     if live.has_orders and state.legal:
         live.due_since = live.due_since or now.timestamp()

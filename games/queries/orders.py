@@ -16,8 +16,10 @@ from games.referee.orders_in_force import OrderedMove
 
 @dataclass(frozen=True)
 class OwnOrders:
+    allowed: bool
     latest: Orders | None = None
     stopped: str = ""  # why the latest are no longer in force
+    stopped_in: int = 0  # the turn that was open afterwards
     passed: bool = False  # they have left the open turn to the player
     played: list[OrderedMove] = field(default_factory=list)  # by these and earlier orders
 
@@ -32,20 +34,17 @@ def own_seat(match_id: str, player_id: int) -> Seat:
     raise Refusal(403, "not_seated", _("You have no seat in this match."))
 
 
-def are_allowed(seat: Seat) -> bool:
-    match = seat.match
-    return match.hosted and match.allows_orders and offering_of(match.game).orders is not None
-
-
 def orders_of(seat: Seat) -> OwnOrders:
     row = SeatOrders.objects.filter(seat=seat).first()
     shape = offering_of(seat.match.game).orders
+    allowed = shape is not None and seat.match.hosted and seat.match.allows_orders
     if row is None or shape is None:
-        return OwnOrders()
+        return OwnOrders(allowed)
     stopped = row.stopped
     if not stopped and seat.forfeit:
         stopped = contract.LEFT
     elif not stopped and seat.match.is_over:
         stopped = contract.MATCH_OVER
     played = msgspec.json.decode(row.played, type=list[OrderedMove])
-    return OwnOrders(msgspec.json.decode(row.orders, type=shape), stopped, row.passed and not stopped, played)
+    latest = msgspec.json.decode(row.orders, type=shape)
+    return OwnOrders(allowed, latest, stopped, row.stopped_in, row.passed and not stopped, played)

@@ -135,6 +135,7 @@ def save_orders(matches: Sequence[MatchInPlay]) -> None:
                     "seat_id": match.seats[number].id,
                     "passed": orders.passed,
                     "stopped": orders.stopped,
+                    "stopped_in": match.position.turn if orders.stopped else 0,
                     "played": sql.to_json(orders.played),
                 }
             )

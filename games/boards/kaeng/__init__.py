@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext_lazy as _
 
-from games.boards.kaeng import board, moves, story
+from games.boards.kaeng import board, moves, orders, story
 from games.boards.presenter import OptionWords, Presenter
 
 PRESENTER = Presenter(
@@ -28,5 +28,6 @@ PRESENTER = Presenter(
     follow_up_facts=frozenset({"discarded"}),
     warn=moves.warn,
     private_facts=frozenset({"dealt", "drew_card"}),
+    orders=orders.ORDERS,
     round_title=_("Deal %(number)s"),
 )

@@ -3,7 +3,7 @@
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from games.boards.pets import board, moves, story
+from games.boards.pets import board, moves, orders, story
 from games.boards.presenter import OptionWords, Presenter
 
 PRESENTER = Presenter(
@@ -26,5 +26,6 @@ PRESENTER = Presenter(
     choice_facts=frozenset({"placed_card", "dug_card"}),
     follow_up_facts=frozenset({"placed", "dug"}),
     warn=moves.warn,
+    orders=orders.ORDERS,
     private_facts=story.PRIVATE,
 )

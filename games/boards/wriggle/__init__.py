@@ -3,7 +3,7 @@
 from django.utils.translation import gettext_lazy as _
 
 from games.boards.presenter import OptionWords, Presenter
-from games.boards.wriggle import board, story
+from games.boards.wriggle import board, orders, story
 
 PRESENTER = Presenter(
     name=_("Wriggle Roulette"),
@@ -24,5 +24,6 @@ PRESENTER = Presenter(
     describe=story.describe,
     move_facts=frozenset({"chose"}),
     choice_facts=frozenset({"chose_count", "revealed", "withdrew"}),
+    orders=orders.ORDERS,
     private_facts=frozenset({"chose_count"}),
 )

@@ -81,7 +81,9 @@ export async function send(form, button) {
       await post(form.action, failures > 0);
       unsent = null;
     } catch (error) {
-      warn(error instanceof SignedOut ? "unsent-signed-out" : "unsent");
+      const isOrders = unsent.get("intent")?.endsWith("orders");
+      if (error instanceof SignedOut) warn(isOrders ? "signed-out" : "unsent-signed-out");
+      else warn(isOrders ? "unsent-orders" : "unsent");
     }
     isInFlight = false;
     if (unsent) await pause(failures + 1);
@@ -103,7 +105,7 @@ export function connect(showPage) {
   document.addEventListener("visibilitychange", reconnect);
   addEventListener("online", reconnect);
   addEventListener("beforeunload", (event) => {
-    if (!document.getElementById("unsent").hidden) event.preventDefault();
+    if (document.querySelector(":is(#unsent, #unsent-orders):not([hidden])")) event.preventDefault();
   });
   watch();
 }

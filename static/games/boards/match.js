@@ -3,6 +3,7 @@ import { update } from "../../site/patch.js";
 import { setClocks } from "./clock.js";
 import { connect, send } from "./connection.js";
 
+const STRAY_TAP_MS = 1000;
 const byId = (id) => document.getElementById(id);
 const topOf = (id) => byId(id)?.getBoundingClientRect().top;
 
@@ -14,15 +15,30 @@ function show(page) {
   const hand = byId("hand");
   const handTop = topOf("hand");
   const chapter = byId("story")?.dataset.chapter;
+  const wasPlanning = areOrdersInSight();
+  const ordersNews = byId("orders-news")?.textContent;
 
   update("content", page);
   setClocks();
+  if (wasPlanning && !hand?.isConnected && byId("hand")?.matches(".highlight")) ignoreStrayTaps();
 
   const isStillChoosing = hand?.isConnected && hand.matches(".highlight");
   if (hand) keepInSight(handTop, !isStillChoosing && chapter !== byId("story")?.dataset.chapter);
   if (hadFocus && document.activeElement === document.body) (byId("hand") ?? byId("status")).focus({ preventScroll: true });
   const news = [...document.querySelectorAll("[data-news]")].filter((line) => !known.has(line));
+  if (byId("orders-news") && byId("orders-news").textContent !== ordersNews) news.push(byId("orders-news"));
   announce(status === byId("status-title").textContent ? news : [...news, byId("status-title")]);
+}
+
+function areOrdersInSight() {
+  const box = document.querySelector("#orders:has(#orders-editor[open], #orders-in-force)")?.getBoundingClientRect();
+  return box !== undefined && box.top < innerHeight && box.bottom > 0;
+}
+
+// The turn has come while the reader was choosing orders, and its buttons may now lie under their finger.
+function ignoreStrayTaps() {
+  document.body.classList.add("turn-just-came");
+  setTimeout(() => document.body.classList.remove("turn-just-came"), STRAY_TAP_MS);
 }
 
 // Once the reader's turn or a round is over, they need to see the story, if it lies above the table.

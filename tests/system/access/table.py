@@ -94,6 +94,8 @@ PAGES = [
     *post(PEOPLE, "/play/{game}/practice/"),
     *get(ANYONE, "/matches/", "{match}/", "{waiting}/", "{finished}/", "{match}/replay/", "{finished}/replay/"),
     *post(SEATED & PEOPLE, "/matches/{match}/", intent="resign"),
+    *post(SEATED & PEOPLE, "/matches/{match}/", intent="orders"),
+    *post(SEATED & PEOPLE, "/matches/{match}/", intent="cancel_orders"),
     *post(SEATED & PEOPLE, "/matches/{match}/", turn="1", card="1"),
     *post(SEATED & PEOPLE, "/matches/{waiting}/", intent="accept"),
     *post(SEATED & PEOPLE | STAFF, "/matches/{waiting}/", intent="decline"),
