@@ -67,7 +67,7 @@ class AgainstOpponent(Struct):
 
 
 class RatingChange(Struct):
-    """`match` is null for a recalibration and for an imported match."""
+    """`match` is null for a recalibration and for an imported match. `length` is a multiple of the usual match."""
 
     kind: Literal["match", "recalibration"]
     at: datetime
@@ -75,12 +75,14 @@ class RatingChange(Struct):
     before: float
     after: float
     against: list[AgainstOpponent]
+    length: float | None
 
 
 def reply_for(line: history.Explained) -> RatingChange:
     against = [AgainstOpponent(duel.opponent.name, duel.expected, duel.actual, duel.points) for duel in line.duels]
-    kind: Literal["match", "recalibration"] = "match" if against else "recalibration"
-    return RatingChange(kind, line.at, line.match_id if against else None, line.before, line.after, against)
+    if not against:
+        return RatingChange("recalibration", line.at, None, line.before, line.after, [], None)
+    return RatingChange("match", line.at, line.match_id, line.before, line.after, against, line.length)
 
 
 class ChangesView(APIView):

@@ -27,6 +27,8 @@ class Ledger(models.Model):
     # A rebuild saves a new generation of ratings and changes. Readers see only the one that is named here.
     generation = models.PositiveIntegerField(default=0, db_default=0)
     last_generation = models.PositiveIntegerField(default=0, db_default=0)  # that a rebuild has begun
+    # When an upgrade had its past rated again by length. Histories say so.
+    reweighed_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         verbose_name = _("ledger")
@@ -93,6 +95,7 @@ class Result(models.Model):
     played_at = models.DateTimeField(_("played"))
     players = models.JSONField()  # Player ids by seat
     ranks = models.JSONField()
+    length = models.FloatField(default=1.0, db_default=1.0)  # as a multiple of the game's usual match
     exclusion = models.CharField(_("not counted because"), max_length=12, choices=Exclusion, blank=True)
     circle = models.CharField(max_length=40, blank=True)  # whose limit on repeats it counts against
     over_limit = models.BooleanField(_("over the limit on repeats"), default=False)

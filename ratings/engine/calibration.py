@@ -34,9 +34,14 @@ FIRST_REVIEW = 20
 FEWEST_MATCHES_BETWEEN_REVIEWS = 10
 GROWTH_BETWEEN_REVIEWS = 0.03
 
-# The rows of evidence: a log-loss for each lasting share, then the slope and curvature of the newcomers' handicap.
-EVIDENCE_ROWS = len(LASTING_SHARES) + 2
-LOSS, PULL, PRECISION = slice(0, -2), -2, -1
+# A match of `length` times the usual multiplies a lead by `length ** power`. Independent rounds would give a half.
+FIRST_POWER, POWER_DEVIATION = 0.5, 0.2
+LEAST_POWER, MOST_POWER = 0.1, 1.0
+
+# The rows of evidence: a log-loss for each lasting share, then the slope and curvature of that loss in the newcomers'
+# handicap, and in the power of length.
+EVIDENCE_ROWS = len(LASTING_SHARES) + 4
+LOSS, PULL, PRECISION, POWER_PULL, POWER_PRECISION = slice(0, -4), -4, -3, -2, -1
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,27 +83,39 @@ class Calibration:
 
     published: Setting
     handicap: Floats  # by column: how far below their rating a first-time player performs, in log-odds
+    power: Floats  # by column: how a lead grows with a match's length
     evidence: Floats
     matches: int
     next_review: int
 
+    def stretch(self, length: float) -> float:
+        """What a lead is multiplied by in a match of this length."""
+        return float(length ** self.power[self.published.column])
+
     def to_bytes(self) -> bytes:
         counts = np.array([self.published.row, self.published.column, self.matches, self.next_review])
-        return np.concatenate([counts, self.handicap, self.evidence.ravel()]).astype("<f8").tobytes()
+        return np.concatenate([counts, self.handicap, self.power, self.evidence.ravel()]).astype("<f8").tobytes()
 
     @classmethod
     def from_bytes(cls, stored: bytes) -> "Calibration":
         numbers = np.frombuffer(stored, "<f8")
         row, column, matches, next_review = map(int, numbers[:4])
         arrays = numbers[4:].reshape(-1, len(COLUMNS))
-        return cls(Setting(row, column), arrays[0], arrays[1:], matches, next_review)
+        return cls(Setting(row, column), arrays[0], arrays[1], arrays[2:], matches, next_review)
 
 
 # A few even results fit "everyone is equal" best, but hardly better than "nobody knows yet", and only the second gives
 # honest deviations. So a spread below the starting one must earn its place, by a nat for each factor of e.
 DOUBT: Floats = np.log(np.maximum(Setting().spread / np.outer(LASTING_SHARES, [spread for spread, _ in COLUMNS]), 1))
 
-UNCALIBRATED = Calibration(Setting(), np.zeros(len(COLUMNS)), np.zeros((EVIDENCE_ROWS, len(COLUMNS))), 0, FIRST_REVIEW)
+UNCALIBRATED = Calibration(
+    published=Setting(),
+    handicap=np.zeros(len(COLUMNS)),
+    power=np.full(len(COLUMNS), FIRST_POWER),
+    evidence=np.zeros((EVIDENCE_ROWS, len(COLUMNS))),
+    matches=0,
+    next_review=FIRST_REVIEW,
+)
 
 
 def weighed(calibration: Calibration, evidence: Sequence[Floats]) -> Calibration:
@@ -108,7 +125,7 @@ def weighed(calibration: Calibration, evidence: Sequence[Floats]) -> Calibration
 
 
 def reviewed(calibration: Calibration) -> Calibration:
-    """Publish a clearly better setting if there is one, and take a Newton step on how newcomers fare."""
+    """Publish a clearly better setting if there is one, and take a Newton step on the handicap and the power."""
     evidence, matches, published = calibration.evidence.copy(), calibration.matches, calibration.published
     loss = evidence[LOSS]
     best = divmod(int((loss + DOUBT).argmin()), len(COLUMNS))
@@ -116,6 +133,7 @@ def reviewed(calibration: Calibration) -> Calibration:
         published = Setting(*best)
     prior_precision = 1 / np.minimum(NEWCOMER_VARIANCE, 0.25)
     handicap = calibration.handicap - evidence[PULL] / (evidence[PRECISION] + prior_precision)
-    evidence[PULL] = 0
+    power = calibration.power + evidence[POWER_PULL] / (evidence[POWER_PRECISION] + 1 / POWER_DEVIATION**2)
+    evidence[[PULL, POWER_PULL]] = 0
     wait = max(FEWEST_MATCHES_BETWEEN_REVIEWS, int(matches * GROWTH_BETWEEN_REVIEWS))
-    return Calibration(published, handicap, evidence, matches, matches + wait)
+    return Calibration(published, handicap, power.clip(LEAST_POWER, MOST_POWER), evidence, matches, matches + wait)

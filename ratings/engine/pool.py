@@ -26,12 +26,15 @@ class Playable(Protocol[Player_co]):
     def ranks(self) -> Sequence[int]: ...
     @property
     def played_at(self) -> datetime: ...
+    @property
+    def length(self) -> float: ...
 
 
 class Played(NamedTuple, Generic[Player]):
     players: Sequence[Player]
     ranks: Sequence[int]
     played_at: datetime
+    length: float = 1.0  # as a multiple of the game's usual match
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +78,7 @@ class Pool(Generic[Player]):
                     [self.skills.get(player, NEWCOMER) for player in match.players],
                     match.ranks,
                     day_of(match.played_at),
+                    match.length,
                 )
                 for match in matches
             ]

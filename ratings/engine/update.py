@@ -20,6 +20,8 @@ from ratings.engine.calibration import (
     LASTING_SHARES,
     LOSS,
     NEWCOMER_VARIANCE,
+    POWER_PRECISION,
+    POWER_PULL,
     PRECISION,
     PULL,
     START,
@@ -56,6 +58,7 @@ class RatedMatch(NamedTuple):
     skills: Sequence[Skill]
     ranks: Sequence[int]  # lower is better, and equal is a tie
     day: float
+    length: float = 1.0  # as a multiple of the game's usual match
 
 
 class Effect(NamedTuple):
@@ -106,10 +109,12 @@ def update(calibration: Calibration, tables: Sequence[RatedMatch]) -> list[Updat
     beliefs = np.frombuffer(b"".join([skill.belief for table in listed for _, skill, _ in table]), "<f8")
     facts = np.array([[(rank, skill.matches, skill.last_day, seat) for rank, skill, seat in table] for table in listed])
     idle_days = np.array([[table.day] for table in tables]) - facts[:, :, 2]
-    step = take_step(calibration, beliefs.reshape(len(tables), size, 2, -1), facts[:, :, 0], facts[:, :, 1], idle_days)
+    log_length = np.array([[[math.log(table.length)]] for table in tables])
+    beliefs = beliefs.reshape(len(tables), size, 2, -1)
+    step = take_step(calibration, beliefs, facts[:, :, 0], facts[:, :, 1], idle_days, log_length)
     places = facts[:, :, 3].argsort()
-    learned, length = step.learned[np.arange(len(tables))[:, None], places].tobytes(), len(NEWCOMER.belief)
-    cuts = (learned[start : start + length] for start in range(0, len(learned), length))
+    learned, width = step.learned[np.arange(len(tables))[:, None], places].tobytes(), len(NEWCOMER.belief)
+    cuts = (learned[start : start + width] for start in range(0, len(learned), width))
     return [
         Update([Skill(next(cuts), skill.matches + 1, table.day) for skill in table.skills], effects, evidence)
         for table, effects, evidence in zip(
@@ -118,19 +123,24 @@ def update(calibration: Calibration, tables: Sequence[RatedMatch]) -> list[Updat
     ]
 
 
-def take_step(calibration: Calibration, beliefs: Floats, ranks: Floats, matches: Floats, idle_days: Floats) -> Step:
+def take_step(
+    calibration: Calibration, beliefs: Floats, ranks: Floats, matches: Floats, idle_days: Floats, log_length: Floats
+) -> Step:
     first, second, sides, weight = pairs_at(ranks.shape[1])
     years = np.maximum(idle_days, 0)[..., None] / DAYS_A_YEAR + YEARS_A_MATCH
     mean, variance = beliefs[:, :, 0], np.minimum(beliefs[:, :, 1] + years * YEARLY_VARIANCE, NEWCOMER_VARIANCE)
     greenness = sides.T @ (1 / (1 + matches[..., None] / MATCHES_TO_HALVE_HANDICAP))
     decided = (ranks.take(first, 1) < ranks.take(second, 1))[..., None]
 
-    flattening = 1 / np.sqrt(1 + FLATTENING * (abs(sides.T) @ variance))
-    lead = flattening * (sides.T @ mean - greenness * calibration.handicap)
+    # A long match stretches every lead, and doubt about the players flattens it.
+    stretch = np.exp(log_length * calibration.power)
+    slope = stretch / np.sqrt(1 + FLATTENING * stretch**2 * (abs(sides.T) @ variance))
+    lead = slope * (sides.T @ mean - greenness * calibration.handicap)
     chances = 1 / (1 + np.exp(-SHARES * lead[:, None]))
     chance = chances[:, 0]
-    surprise = weight * flattening * (np.where(decided, 1, 0.5) - chance)
-    information = weight * flattening**2 * chance * (1 - chance)
+    miss = np.where(decided, 1, 0.5) - chance
+    surprise = weight * slope * miss
+    information = weight * slope**2 * chance * (1 - chance)
 
     learned = np.empty_like(beliefs)
     learned[:, :, 0] = mean + variance * (sides @ surprise)
@@ -139,6 +149,9 @@ def take_step(calibration: Calibration, beliefs: Floats, ranks: Floats, matches:
     evidence[:, LOSS] = -weight * (np.log(chances) * decided[:, None]).sum(2)
     evidence[:, PULL] = (greenness * surprise).sum(1)
     evidence[:, PRECISION] = (greenness**2 * information).sum(1)
+    lead_per_power = lead * log_length
+    evidence[:, POWER_PULL] = weight * (lead_per_power * miss).sum(1)
+    evidence[:, POWER_PRECISION] = weight * (lead_per_power**2 * chance * (1 - chance)).sum(1)
     return Step(mean, variance, learned, chances, surprise, evidence)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from foundation.spreadsheets import Problem, is_error
 from foundation.spreadsheets.ordinals import read_rank
 from foundation.text.phrases import gettext_noop
-from ratings.files.layout import LONGEST_NAME, MOST_SEATS, PastMatch
+from ratings.files.layout import LONGEST_MATCH, LONGEST_NAME, MOST_SEATS, SHORTEST_MATCH, PastMatch
 
 NO_DATE = gettext_noop("Match %(match)s is left out: it has no date.")
 BAD_DATE = gettext_noop("Match %(match)s is left out: “%(value)s” cannot be read as a date. Write it like 2025-01-31.")
@@ -21,6 +21,9 @@ LONG_VALUE = gettext_noop("Match %(match)s is left out: “%(value)s” is longe
 NO_RANK = gettext_noop("Match %(match)s is left out: %(player)s has no rank.")
 BAD_RANK = gettext_noop("Match %(match)s is left out: “%(value)s” is not a rank. Write 1 for first, 2 for second.")
 TWO_RANKS = gettext_noop("Match %(match)s is left out: %(player)s is already on line %(first)s with another rank.")
+BAD_LENGTH = gettext_noop(
+    "Match %(match)s is left out: its relative length must be one number, from %(least)s to %(most)s."
+)
 REPEATED = gettext_noop("This line repeats line %(first)s, and is counted only once.")
 ALONE = gettext_noop("Match %(match)s is left out: it has only one player.")
 CROWDED = gettext_noop("Match %(match)s is left out: it has more than %(limit)s players.")
@@ -34,6 +37,7 @@ class ResultRow(NamedTuple):
     round: str
     player: str
     rank: str
+    length: str
 
 
 class Dates(NamedTuple):
@@ -97,8 +101,20 @@ def _match(match_id: str, rows: list[ResultRow], played_at: datetime) -> Iterato
             return
         if first is not seat:
             yield Problem.at(seat.line, REPEATED, first=first.line)
-    if 2 <= len(seats) <= MOST_SEATS:
+    if (length := _length(rows)) is None:
+        yield Problem.at(rows[0].line, BAD_LENGTH, match=match_id, least=SHORTEST_MATCH, most=LONGEST_MATCH)
+    elif 2 <= len(seats) <= MOST_SEATS:
         ranks = tuple(read_rank(seat.rank) for seat in seats.values())
-        yield PastMatch(match_id, played_at, tuple(seats), ranks, rows[0].line)
+        yield PastMatch(match_id, played_at, tuple(seats), ranks, rows[0].line, length)
     else:
         yield Problem.at(rows[0].line, ALONE if len(seats) < 2 else CROWDED, match=match_id, limit=MOST_SEATS)
+
+
+def _length(rows: list[ResultRow]) -> float | None:
+    """It may stand on any of a match's rows. Gives None if it is faulty."""
+    try:
+        given = {float(seat.length.replace(",", ".")) for seat in rows if seat.length}
+    except ValueError:
+        return None
+    length = given.pop() if given else 1.0
+    return length if not given and SHORTEST_MATCH <= length <= LONGEST_MATCH else None

@@ -10,6 +10,7 @@ UPLOAD_LIMITS = Limits(size=10 * MB, rows=200_000, unpacked_size=100 * MB, cells
 COMMAND_LIMITS = Limits(size=200 * MB, rows=4_000_000, unpacked_size=1000 * MB, cells=20_000_000)
 MOST_SEATS = 64
 LONGEST_NAME = 100
+SHORTEST_MATCH, LONGEST_MATCH = 0.01, 100
 
 HEADER = ("match", "played_at", "player", "rank")
 COLUMNS = (
@@ -39,6 +40,8 @@ COLUMNS = (
         "rank, place, position, placing, placement, finish, finishing position, finish position, final rank, "
         "final place, pos, ranking, standing, อันดับ, อันดับที่, ลำดับที่ได้, hạng, thứ hạng, xếp hạng, vị trí",
     ),
+    # Not plain “length”: in a club's file that would more likely be minutes.
+    Column("relative_length", "relative length"),
 )
 
 
@@ -50,6 +53,7 @@ class PastMatch:
     players: tuple[str, ...]
     ranks: tuple[int, ...]
     line: int = field(default=0, compare=False)
+    length: float = 1.0  # as a multiple of the game's usual match
 
 
 @dataclass(frozen=True, slots=True)

@@ -61,8 +61,8 @@ def _seats_by_match(table: Grid) -> dict[str, list[ResultRow]]:
     first_spelling = cache(lambda name: spellings.setdefault(name_key(name), name))
     plain_id = cache(plain_number)
     above = (0, "")
-    for line, cells in table.select(id_column, "played_at", "time", "round", "player", "rank"):
-        match_id, date, time, round_, player, rank = cells
+    for line, cells in table.select(id_column, "played_at", "time", "round", "player", "rank", "relative_length"):
+        match_id, date, time, round_, player, rank, length = cells
         match_id = "" if is_error(match_id) else plain_id(match_id)
         date = f"{date} {time}".strip() if time and ":" not in date else date
         # People often write the match and its date on its first row only.
@@ -70,7 +70,7 @@ def _seats_by_match(table: Grid) -> dict[str, list[ResultRow]]:
             match_id = above[1]
         if earlier := seats[match_id]:
             date, round_ = date or earlier[-1].date, round_ or earlier[-1].round
-        earlier.append(ResultRow(line, date, round_, first_spelling(player), rank))
+        earlier.append(ResultRow(line, date, round_, first_spelling(player), rank, length))
         above = line, match_id
     return seats
 

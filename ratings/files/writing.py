@@ -13,12 +13,16 @@ def write_results(matches: Iterable[PastMatch]) -> bytes:
 
 def results_chunks(matches: Iterable[PastMatch]) -> Iterator[bytes]:
     """The same file in pieces, for a streamed response."""
+    matches = list(matches)
+    header: tuple[str, ...] = HEADER
+    if any(match.length != 1 for match in matches):
+        header += ("relative_length",)
     rows = (
-        (match_id, match.played_at, player, rank)
+        (match_id, match.played_at, player, rank, match.length)[: len(header)]
         for match_id, match in _told_apart(matches)
         for player, rank in zip(match.players, match.ranks, strict=True)
     )
-    return csv_chunks(HEADER, rows)
+    return csv_chunks(header, rows)
 
 
 def _told_apart(matches: Iterable[PastMatch]) -> Iterator[tuple[str, PastMatch]]:

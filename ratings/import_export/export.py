@@ -34,11 +34,11 @@ def exported_file(ledger: Ledger) -> bytes:
 def export_ledger(game: str) -> Iterator[bytes]:
     """The results that count, as a file on which `slowplay rate` gives the site's ratings."""
     counted = Result.objects.filter(ledger=game, exclusion="", over_limit=False).order_by("played_at", "pk")
-    rows = list(counted.values_list("label", "played_at", "players", "ranks"))
+    rows = list(counted.values_list("label", "played_at", "players", "ranks", "length"))
     names = exported_names([row[2] for row in rows])
     return results_chunks(
-        PastMatch(label, at, tuple(names[player] for player in players), tuple(ranks))
-        for label, at, players, ranks in rows
+        PastMatch(label, at, tuple(names[player] for player in players), tuple(ranks), length=length)
+        for label, at, players, ranks, length in rows
     )
 
 

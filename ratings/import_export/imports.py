@@ -103,7 +103,7 @@ def _proposal(game: str, plan: Plan, links: Links) -> Proposal:
         tables.append((match.id, seated))
     for match in plan.new:
         seated = [players[name] for name in match.players]
-        proposal.imported.append(Entry(0, match.played_at, seated, match.ranks))
+        proposal.imported.append(Entry(0, match.played_at, seated, match.ranks, length=match.length))
         tables.append((match.id, seated))
     check_proposed_links(proposal, tables)
     return proposal
@@ -118,6 +118,7 @@ def _result(source: Import, pk: int | None, match: PastMatch, players: Mapping[s
         played_at=match.played_at,
         players=[players[name] for name in match.players],
         ranks=match.ranks,
+        length=match.length,
     )
 
 

@@ -16,6 +16,7 @@ from foundation.jobs.due import work_through
 from foundation.jobs.hints import hint
 from games.models import Ending, Forfeit, Match, Origin, Seat, Status
 from ratings.ledger import writing
+from ratings.ledger.lengths import length_of
 from ratings.ledger.players import players_of
 from ratings.ledger.preview import Preview, preview
 from ratings.ledger.proposals import Amendment, Proposal
@@ -113,6 +114,7 @@ def results_of(verdicts: Sequence[Verdict], players: Mapping[int, int]) -> list[
             played_at=match.finished_at or match.created_at,
             players=[players[user.pk] for user in table],
             ranks=list(ranks),
+            length=length_of(match.game, len(table), match.options),
             exclusion=exclusion,
             circle=circle_of(table) if is_limited(match, table) else "",
         )

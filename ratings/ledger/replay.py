@@ -25,6 +25,7 @@ class Entry(NamedTuple):
     exclusion: str = ""
     circle: str = ""
     match_id: str | None = None
+    length: float = 1.0
 
 
 class ChangeRow(NamedTuple):

@@ -48,7 +48,8 @@ class SeatFigures:
 @require_safe
 def insights(request: HttpRequest, game: str) -> HttpResponse:
     ledger = Ledger.objects.filter(game=check_game(game)).first() or Ledger(game)
-    matches, tally = storage.calibration_of(ledger).matches, storage.tally_of(ledger)
+    calibration, tally = storage.calibration_of(ledger), storage.tally_of(ledger)
+    matches = calibration.matches
     context = {
         "game": game,
         "about": presenter_of(game),
@@ -57,6 +58,8 @@ def insights(request: HttpRequest, game: str) -> HttpResponse:
         "is_early": matches < MATCHES_TO_TRUST,
         "setting": ledger.setting,
         "strong_beats_middling": chance_ahead(NormalDist().inv_cdf(0.9) * ledger.setting.spread),
+        "lead_when_short": 100 * calibration.stretch(0.5),
+        "lead_when_long": 100 * calibration.stretch(2),
         "tables": [
             (size, records[0].matches, list(map(SeatFigures.of, records)))
             for size, records in sorted(tally.seats.items())

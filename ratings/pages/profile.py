@@ -74,6 +74,7 @@ def past_in(game: str, player: User, row: Row, page_number: str | None) -> dict[
         "about": presenter_of(game),
         "row": row,
         "page": page,
+        "reweighed_at": history.reweighed_at(game, changes),
         "lines": history.explain(changes[start : start + CHANGES_A_PAGE]),
         "places": [(size, sum(counts), counts) for size, counts in history.places_by_table_size(changes).items()],
         "rivals": history.head_to_head(recent, RIVALS),

@@ -9,7 +9,7 @@ from django.db.models import Count, QuerySet
 
 from ratings.ledger.players import Name, names_of
 from ratings.ledger.replay import Opposition, unpack_table
-from ratings.models import Change
+from ratings.models import Change, Ledger
 
 RECENT_LINES = 1000  # how far back the chart and the head to head look
 NO_TABLE = Opposition((), (), (), ())  # of a recalibration
@@ -34,6 +34,7 @@ class Explained:
     duels: list[Duel]  # none for a recalibration
     at: datetime
     match_id: str | None
+    length: float  # of the match, as a multiple of the usual
 
     @property
     def points(self) -> float:
@@ -53,14 +54,27 @@ def changes_of(game: str, user_id: int) -> QuerySet[Change]:
     return Change.objects.filter(ledger=game, player__user=user_id).order_by("-pk")
 
 
+def reweighed_at(game: str, changes: QuerySet[Change]) -> datetime | None:
+    """When the game's past was rated again by length, if this history had begun by then."""
+    at = Ledger.objects.filter(game=game).values_list("reweighed_at", flat=True).first()
+    if at is None:
+        return None
+    began = changes.values_list("result__played_at", flat=True).last()
+    return at if began and began < at else None
+
+
 def explain(changes: QuerySet[Change]) -> list[Explained]:
     figures = "before", "after", "deviation", "place", "table_size"
-    rows = list(changes.values_list("player", "table", *figures, "result__played_at", "result__match"))
+    rows = list(
+        changes.values_list("player", "table", *figures, "result__played_at", "result__match", "result__length")
+    )
     tables = [unpack_table(row[1]) if row[1] else NO_TABLE for row in rows]
     names = names_of({row[0] for row in rows}.union(*(table.players for table in tables)))
     return [
-        Explained(names[player], before, after, deviation, place, size, _duels(player, table, names), at, match)
-        for (player, _, before, after, deviation, place, size, at, match), table in zip(rows, tables, strict=True)
+        Explained(names[player], before, after, deviation, place, size, _duels(player, table, names), at, match, length)
+        for (player, _, before, after, deviation, place, size, at, match, length), table in zip(
+            rows, tables, strict=True
+        )
     ]
 
 

@@ -40,7 +40,7 @@ def histories():
 
 
 def fresh_run(matches):
-    """The model's own ratings for (players, ranks, time)."""
+    """The model's own ratings for (players, ranks, time), and perhaps a length."""
     pool = Pool()
-    list(pool.play(Played([str(player) for player in players], ranks, at) for players, ranks, at in matches))
+    list(pool.play(Played([str(player) for player in players], *rest) for players, *rest in matches))
     return {name: rating.rating for name, rating in pool.ratings(timezone.now()).items()}

@@ -26,11 +26,11 @@ def accuracy_of(matches, outcomes):
 
 @pytest.fixture(scope="module")
 def history():
-    """Tables of 2 to 8, with some neighbouring places tied."""
+    """Tables of 2 to 8, with some neighbouring places tied, and of several lengths."""
     random = Random(5)
     return [
         match._replace(ranks=[rank - (random.random() < 0.15) for rank in match.ranks])
-        for match in simulated_matches(500, players=60, spread=300)
+        for match in simulated_matches(500, players=60, spread=300, lengths=[0.2, 1, 1, 4], seed=2)
     ]
 
 
@@ -73,7 +73,7 @@ def test_seat_order_changes_nothing_not_even_the_rounding(history, rated):
 
     def shuffled(match):
         seats = random.sample(list(zip(match.players, match.ranks, strict=True)), len(match.ranks))
-        return Played(*zip(*seats, strict=True), match.played_at)
+        return Played(*zip(*seats, strict=True), match.played_at, match.length)
 
     assert run(map(shuffled, history))[0].skills == rated[0].skills
 
@@ -156,7 +156,7 @@ def test_a_small_club_with_even_results_is_not_told_that_its_ratings_are_certain
 def test_it_predicts_better_than_pairwise_elo(size):
     matches = list(simulated_matches(1200, players=100, spread=200, sizes=[size], seed=size))
     ratings, elo = defaultdict(float), Accuracy()
-    for players, ranks, _ in matches:
+    for players, ranks, *_ in matches:
         before = [ratings[player] for player in players]
         for a, b in permutations(range(size), 2):
             chance = chance_ahead(before[a] - before[b])

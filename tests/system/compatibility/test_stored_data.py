@@ -9,6 +9,7 @@ import pytest
 from games import records
 from tests.harness.servers import wait_until
 from tests.harness.site import Site
+from tests.system.compatibility.ratings import assert_ratings_are_whole
 from tests.system.compatibility.release import RELEASES, read_json, unpack_database
 
 # Widens with each idle day.
@@ -39,6 +40,9 @@ def assert_is_whole(site, release):
     stored = read_json(release / "replies.json.gz")
     staff = site.api(stored["token"])
     for route, old in stored["replies"].items():
+        if route.startswith("ratings/"):
+            assert_ratings_are_whole(staff, release, route, old)
+            continue
         new = staff.get(route).raise_for_status().json()
         assert in_old_terms(new, old) == old, route
         if route.endswith("/record/"):
