@@ -56,7 +56,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("games", nargs="*", default=list(LENGTHS))
     parser.add_argument("--matches", type=int, default=3000, help="in each world")
-    parser.add_argument("--worlds", type=int, default=4, help="at least 2")
+    parser.add_argument("--worlds", type=int, default=10, help="at least 2")
     flags = parser.parse_args()
     print("| Game | Gap, lengths ignored | Gap, weighed | Log-loss, ignored | Log-loss, weighed | Fall | Power |")
     for game in flags.games:

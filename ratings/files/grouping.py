@@ -102,7 +102,7 @@ def _match(match_id: str, rows: list[ResultRow], played_at: datetime) -> Iterato
         if first is not seat:
             yield Problem.at(seat.line, REPEATED, first=first.line)
     if (length := _length(rows)) is None:
-        yield Problem.at(rows[0].line, BAD_LENGTH, match=match_id, least=SHORTEST_MATCH, most=LONGEST_MATCH)
+        yield Problem.at(rows[0].line, BAD_LENGTH, match=match_id, least=str(SHORTEST_MATCH), most=LONGEST_MATCH)
     elif 2 <= len(seats) <= MOST_SEATS:
         ranks = tuple(read_rank(seat.rank) for seat in seats.values())
         yield PastMatch(match_id, played_at, tuple(seats), ranks, rows[0].line, length)

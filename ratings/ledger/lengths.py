@@ -10,4 +10,7 @@ def length_of(game: str, seats: int, options: Mapping[str, Any]) -> float:
     """Its turns as a multiple of those that the default options give at a table of that size."""
     rules = rules_of(game)
     usual = rules.defaults(seats)
-    return round(rules.visits(seats, {**usual, **options}) / rules.visits(seats, usual), 3)
+    chosen = {**usual, **options}
+    if chosen == usual:
+        return 1.0
+    return round(rules.visits(seats, chosen) / rules.visits(seats, usual), 3)
