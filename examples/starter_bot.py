@@ -3,6 +3,7 @@
 
     export SLOWPLAY_URL=https://play.example.org SLOWPLAY_TOKEN=slp_...
     python3 starter_bot.py --practice GAME --exit-when-done
+    python3 starter_bot.py --queue GAME
     python3 starter_bot.py --enter TOURNAMENT_ID
 
 It needs Python 3.9 or later and nothing else. It keeps nothing on disk, so stop and restart it whenever you like.
@@ -16,12 +17,13 @@ import json
 import logging
 import os
 import random
+import signal
 import ssl
 import sys
 import time
 import uuid
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Union
 from urllib.parse import quote, urlencode, urlsplit
 
 Json = dict[str, Any]
@@ -46,6 +48,7 @@ log = logging.getLogger("bot")
 
 SEND_AFTER = 0.5  # seconds of thinking, after which the moves chosen so far are sent
 LOOK_AROUND_EVERY = 2  # seconds between looks at invitations, practice matches and tournaments
+JOIN_QUEUE_EVERY = 60  # seconds; it changes nothing, unless the site has dropped the bot for missing turns
 LONGEST_PAUSE = 5  # seconds between tries while the site is away
 
 
@@ -87,8 +90,9 @@ class Site:
                 log.warning("%s Waiting %g s.", refusal, refusal.retry_after)
                 time.sleep(refusal.retry_after)
 
-    def call_once(self, path: str, body: Json | None = None, key: str | None = None) -> Json:
-        method, content = ("GET", None) if body is None else ("POST", json.dumps(body).encode())
+    def call_once(self, path: str, body: Json | None = None, key: str | None = None, method: str = "") -> Json:
+        content = None if body is None else json.dumps(body).encode()
+        method = method or ("GET" if body is None else "POST")
         headers = {**self._headers, "Idempotency-Key": key} if key else self._headers
         try:
             self._connection.request(method, f"/api/v1/{path}", content, headers)
@@ -100,6 +104,8 @@ class Site:
             self._connection.close()
             raise NoAnswer(error) from None
         self._warn_of_ignored(response)
+        if response.status == 204:
+            return {}
         retry_after = response.getheader("Retry-After", "")
         if response.status >= 500 and not retry_after:
             raise NoAnswer(f"status {response.status}")
@@ -110,6 +116,10 @@ class Site:
         if response.status >= 300 or not reply:
             raise Refused(response.status, reply, int(retry_after) if retry_after.isdecimal() else LONGEST_PAUSE)
         return reply
+
+    def hang_up(self) -> None:
+        """Drop a request that was interrupted. The next one connects again."""
+        self._connection.close()
 
     def _warn_of_ignored(self, response: http.client.HTTPResponse) -> None:
         """The site accepts names that it does not know, so a misspelt one would otherwise be lost in silence."""
@@ -273,6 +283,55 @@ class Entry:
         self.must_check_in = False
 
 
+class Ladder:
+    """A place in the queue, which finds rated matches, and another whenever one ends."""
+
+    def __init__(self, site: Site, flags: argparse.Namespace) -> None:
+        self.site, self.game = site, flags.queue
+        self.path = f"queue/{quote(flags.queue)}/"
+        self.wish = {
+            "seats": flags.seats,
+            "clock": {"per_turn": flags.per_turn},
+            "options": flags.options,
+            "tables": flags.tables,
+            "keep": True,
+            "bots_after": flags.bots_after,
+        }
+        self.has_joined = False
+        self.not_before = 0.0
+
+    def is_done(self) -> bool:
+        return False
+
+    def tend(self) -> None:
+        if time.monotonic() < self.not_before:
+            return
+        try:
+            self.site.call_once(self.path, self.wish, method="PUT")
+        except NoAnswer:
+            return
+        except Refused as refusal:
+            if refusal.status not in (429, 503):
+                raise
+            log.warning("%s Playing on meanwhile.", refusal)
+            self.not_before = time.monotonic() + refusal.retry_after
+            return
+        if not self.has_joined:
+            log.info("Joined the queue of %s. It plays whenever enough others want the same table.", self.game)
+        self.has_joined, self.not_before = True, time.monotonic() + JOIN_QUEUE_EVERY
+
+    def leave(self) -> None:
+        self.site.hang_up()
+        try:
+            self.site.call_once(self.path, method="DELETE")
+            log.info("Left the queue of %s.", self.game)
+        except (NoAnswer, Refused) as problem:
+            log.warning("Could not leave the queue of %s: %s", self.game, problem)
+
+
+Plan = Union[Practice, Entry, Ladder]  # noqa: UP007 - Python 3.9 has no `|` for types
+
+
 def answer_invitations(site: Site, me: str, answer: str) -> None:
     for match in list(site.each("matches/", player=me, status="waiting")):
         if not match["seats"][match["seat"]]["accepted"]:
@@ -287,8 +346,21 @@ def run(flags: argparse.Namespace) -> None:
     site = Site(flags.url, flags.token)
     me = site.call("me/")["name"]
     log.info("Playing as %s on %s", me, site.url)
+    plans: list[Plan] = [Practice(site, me, flags), *(Entry(site, me, one) for one in flags.enter)]
+    if not flags.queue:
+        follow(plans, site, me, flags)
+        return
+    ladder = Ladder(site, flags)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # as for Ctrl-C, so that it leaves the queue
+    try:
+        follow([*plans, ladder], site, me, flags)
+    finally:
+        if ladder.has_joined:
+            ladder.leave()
+
+
+def follow(plans: list[Plan], site: Site, me: str, flags: argparse.Namespace) -> None:
     player = Player(site, flags.stop_on_error)
-    plans: list[Practice | Entry] = [Practice(site, me, flags), *(Entry(site, me, one) for one in flags.enter)]
     look_at = 0.0
     while True:
         if time.monotonic() >= look_at:
@@ -317,7 +389,12 @@ def read_flags() -> argparse.Namespace:
     add("--against", nargs="+", default=["house:normal"], metavar="NAME", help="the other seats (house:normal)")
     add("--matches", type=int, default=1, metavar="N", help="how many practice matches (1)")
     add("--at-once", type=int, default=50, metavar="N", help="how many of them at a time (50)")
-    add("--options", type=json.loads, default={}, metavar="JSON", help="the game's options for them")
+    add("--options", type=json.loads, default={}, metavar="JSON", help="the game's options, for --practice and --queue")
+    add("--queue", metavar="GAME", help="join the ladder: rated matches of this game, one after another")
+    add("--seats", type=int, default=2, metavar="N", help="the size of its tables (2)")
+    add("--per-turn", type=int, default=60, metavar="SECONDS", help="their clock (60)")
+    add("--tables", type=int, default=1, metavar="N", help="how many of them to keep going (1)")
+    add("--bots-after", type=int, metavar="SECONDS", help="the wait after which house bots fill in (never)")
     add("--enter", action="append", default=[], metavar="ID", help="enter this tournament and check in; repeatable")
     add("--invitations", choices=["accept", "decline", "ignore"], default="ignore", help="to matches (ignore)")
     add("--exit-when-done", action="store_true", help="after --practice and --enter, or else when no match is in play")
@@ -330,6 +407,8 @@ def read_flags() -> argparse.Namespace:
         parser.error(f"the site's address must begin with https:// or http://, unlike {flags.url!r}")
     if min(flags.matches, flags.at_once) < 1:
         parser.error("--matches and --at-once must be at least 1")
+    if flags.queue and flags.exit_when_done:
+        parser.error("--queue is never done, so it cannot go with --exit-when-done; stop it with Ctrl-C")
     return flags
 
 

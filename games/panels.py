@@ -17,6 +17,15 @@ def report_presence(request: HttpRequest, state: MatchState) -> str:
     return render_to_string("notifications/presence.html", {"about": state.id, "csrf_token": get_token(request)})
 
 
+@panel("match")
+def matches_at_once(request: HttpRequest, state: MatchState) -> str:
+    """Leads to the other matches of a friendly table."""
+    if state.matches_at_once == 1 or state.status == "waiting":
+        return ""
+    tables = listings.listings_of(listings.other_matches_of_table(state.id), request.user.pk)
+    return render_to_string("games/tables/other_matches.html", {"tables": tables}) if tables else ""
+
+
 @panel("turn_clock")
 def warn_of_a_fast_clock(request: HttpRequest, per_turn: int) -> str:
     if per_turn >= SHORTEST_TURN_NOTICED.total_seconds():

@@ -40,6 +40,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 INSTALLED_APPS = [
     "slowplay",
     "tournaments",
+    "matchmaking",
     "ratings",
     "games",
     "notifications",
@@ -62,6 +63,7 @@ MIDDLEWARE = [
     "slowplay.operations.metrics.measure_requests",
     "slowplay.middleware.probe_shortcut",
     "django.middleware.security.SecurityMiddleware",
+    "matchmaking.middleware.note_api_presence",
     "slowplay.middleware.api_shortcut",
     "django.middleware.gzip.GZipMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",

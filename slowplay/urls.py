@@ -11,6 +11,7 @@ api: list[URLPattern | URLResolver] = [
     path("schema/", document.SchemaView.as_view(), name="api-schema"),
     path("", include("accounts.api")),
     path("", include("games.api.urls")),
+    path("", include("matchmaking.api")),
     path("", include("ratings.api")),
     path("", include("tournaments.api.urls")),
 ]
@@ -25,6 +26,7 @@ urlpatterns = [
     path("bots/api/<game>/", reference.game_page, name="api-game"),
     path("bots/", include("games.pages.bots_urls")),
     path("demo/<key>/", demo.sign_in, name="demo"),
+    path("queue/", include("matchmaking.urls")),
     path("tournaments/", include("tournaments.pages.urls")),
     path("organise/", include("tournaments.organiser.urls")),
     path("admin/", admin.site.urls),

@@ -1,5 +1,6 @@
 from typing import Annotated, Any
 
+from django.db.models import Q
 from django.utils import timezone
 from msgspec import Meta, Struct, field
 from rest_framework.request import Request
@@ -28,12 +29,14 @@ class NewMatch(Struct):
     clock: Clock = field(default_factory=Clock)
     rated: bool = False
     listed: bool = True
+    matches_at_once: Annotated[int, Meta(ge=1, le=friendlies.MOST_AT_ONCE)] = 1
 
 
 class MatchesQuery(Struct):
     player: str | None = None
     status: MatchStatus | None = None
     game: str | None = None
+    table: Annotated[str | None, Meta(description="The first of a friendly table's matches at once.")] = None
 
 
 class EventsQuery(Struct):
@@ -66,13 +69,22 @@ class MatchesView(APIView):
             matches = matches.filter(status=query.status)
         if query.game:
             matches = matches.filter(game=query.game)
+        if query.table:
+            matches = matches.filter(Q(pk=query.table) | Q(first_match=query.table))
         ids = matches.order_by("-created_at", "pk").values_list("pk", flat=True)
         return json_api.paged(request, ids, lambda page: match_state.states_of(page, request.user.pk))
 
     @endpoint("Start a match, or invite players to one", statuses=(201, 200), idempotency_key=True)
     def post(self, request: Request, body: NewMatch) -> Reply[MatchState]:
         key = request.headers.get("Idempotency-Key", "")
-        terms = Terms(body.game, body.options, body.clock.per_turn, body.rated, listed=body.listed)
+        terms = Terms(
+            body.game,
+            body.options,
+            body.clock.per_turn,
+            body.rated,
+            listed=body.listed,
+            matches_at_once=body.matches_at_once,
+        )
         match, is_new = hosting.open_for(caller(request), terms, body.seats, key, timezone.now())
         return Reply(_state(request, match.pk), 201 if is_new else 200)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import F, Prefetch, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet
 
 from accounts.models import User
 from foundation.text.wording import duration, roughly
@@ -127,6 +127,18 @@ def tables_that_ignore_rest(player: User) -> QuerySet[Match]:
     """Where a vacation does not save the player: a fast clock, an event that bars rest, or a round's limit."""
     fast = Q(per_turn__lt=deadlines.SHORTEST_TURN_WITH_REST)
     return my_live_tables(player).filter(fast | Q(allows_rest=False) | Q(live__ends_at__isnull=False))
+
+
+def other_matches_of_table(match_id: str) -> QuerySet[Match]:
+    """Those that a friendly table started together with this one."""
+    first_id = Match.objects.values_list("first_match", flat=True).get(pk=match_id) or match_id
+    return _matches().filter(Q(pk=first_id) | Q(first_match=first_id)).exclude(pk=match_id)
+
+
+def open_tables() -> QuerySet[Match]:
+    """The lobby: listed tables that wait, with a seat that anyone may take."""
+    open_seat = Seat.objects.filter(match=OuterRef("pk"), player=None)
+    return _matches().filter(Exists(open_seat), live__isnull=False, status=Status.WAITING, listed=True)
 
 
 def tables_in_play() -> QuerySet[Match]:

@@ -14,17 +14,19 @@ from games.boards.presenter import OptionWords
 from games.catalogue import LEVELS
 from games.clocks import deadlines
 from games.rules.contract import Game, Option
+from games.setup.friendlies import MOST_AT_ONCE
 from games.setup.pace import Pace, pace_of
 from games.setup.start import Terms
 
 CLOCKS = (60, 600, 3_600, 8 * 3_600, 86_400, 3 * 86_400)
+LENGTHS = [("short", _("Short")), ("full", _("Full"))]
 USUAL_SEATS = 4
 _NAME = re.compile(r"[^\s,;@，、]+")
 _LEVEL_NAMES = {"easy": _("Easy bots"), "normal": _("Normal bots"), "expert": _("Expert bots")}
 _LEVELS = [(level, _LEVEL_NAMES[level]) for level in LEVELS]
 
 
-def _seat_choices(game: Game[Any]) -> list[tuple[int, str]]:
+def seat_choices(game: Game[Any]) -> list[tuple[int, str]]:
     counts = range(game.min_seats, game.max_seats + 1)
     return [(count, ngettext("%(count)s player", "%(count)s players", count) % {"count": count}) for count in counts]
 
@@ -38,7 +40,7 @@ class PracticeForm(forms.Form):
     def __init__(self, game: Game[Any], data: Any = None) -> None:
         seats = min(max(USUAL_SEATS, game.min_seats), game.max_seats)
         super().__init__(data, initial={"seats": seats}, auto_id=f"{game.key}-%s", label_suffix="")
-        self.fields["seats"].choices = _seat_choices(game)  # type: ignore[attr-defined]
+        self.fields["seats"].choices = seat_choices(game)  # type: ignore[attr-defined]
 
     def chosen(self, name: str) -> Any:
         return self.cleaned_data[name] or self[name].initial
@@ -59,18 +61,21 @@ class FriendlyForm(forms.Form):
     per_turn = forms.TypedChoiceField(
         label=_("Time for a turn"), coerce=int, initial=deadlines.DEFAULT_TURN, widget=forms.RadioSelect
     )
-    length = forms.ChoiceField(
-        label=_("Length"),
-        choices=[("short", _("Short")), ("full", _("Full"))],
-        initial="short",
-        widget=forms.RadioSelect,
+    length = forms.ChoiceField(label=_("Length"), choices=LENGTHS, initial="short", widget=forms.RadioSelect)
+    matches = forms.TypedChoiceField(
+        label=_("Matches at once"),
+        help_text=_("One visit serves them all. The seats move on by one from each match to the next."),
+        choices=[(count, count) for count in range(1, MOST_AT_ONCE + 1)],
+        coerce=int,
+        required=False,
     )
+    listed = forms.BooleanField(label=_("List it among the open tables, so that anyone can join"), required=False)
     rated = forms.BooleanField(label=_("Rated: the result changes everyone's rating"), required=False)
 
     def __init__(self, game: Game[Any], data: Any = None, query: Mapping[str, Any] | None = None) -> None:
         super().__init__(data, initial=_initial_values(game, query or {}), label_suffix="")
         self.game = game
-        self.fields["seats"].choices = _seat_choices(game)  # type: ignore[attr-defined]
+        self.fields["seats"].choices = seat_choices(game)  # type: ignore[attr-defined]
         self.fields["per_turn"].choices = [(clock, duration(clock)) for clock in CLOCKS]  # type: ignore[attr-defined]
         words = presenter_of(game.key).options
         for option in game.options:
@@ -99,7 +104,14 @@ class FriendlyForm(forms.Form):
         for option in self.game.options:
             if (value := chosen[f"option-{option.name}"]) is not None:
                 options[option.name] = value
-        return Terms(self.game.key, options, chosen["per_turn"], chosen["rated"], listed=False)
+        return Terms(
+            self.game.key,
+            options,
+            chosen["per_turn"],
+            chosen["rated"],
+            listed=chosen["listed"],
+            matches_at_once=chosen["matches"] or 1,
+        )
 
     def guest_names(self) -> list[str | None]:
         """A name, `house:LEVEL` or None for each seat but the host's."""
@@ -114,7 +126,8 @@ class FriendlyForm(forms.Form):
 
 def _initial_values(game: Game[Any], query: Mapping[str, Any]) -> dict[str, Any]:
     """From a link that names a guest, or from the form of another game. Options differ, so they stay behind."""
-    values = {name: query[name] for name in ("others", "per_turn", "length", "rated") if name in query}
+    shared = ("others", "per_turn", "length", "matches", "listed", "rated")
+    values = {name: query[name] for name in shared if name in query}
     values["guests"] = query.get("guests", query.get("with", ""))
     seats = max(game.min_seats, 1 + len(_NAME.findall(values["guests"])))
     asked = query.get("seats", "")

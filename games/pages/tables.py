@@ -22,12 +22,16 @@ from games.setup import hosting
 
 PAGE_SIZE = 20
 MOST_TURNS = 100
-TABLES_TO_WATCH = 5
+TABLES_ON_PLAY_PAGE = 5
 
 
 def play(request: HttpRequest) -> HttpResponse:
-    live = listings.listings_of(listings.tables_in_play()[:TABLES_TO_WATCH], request.user.pk)
-    return render(request, "games/tables/play.html", {"shelf": shelf(), "live": live})
+    context = {
+        "shelf": shelf(),
+        "open": listings.listings_of(listings.open_tables()[:TABLES_ON_PLAY_PAGE], request.user.pk),
+        "live": listings.listings_of(listings.tables_in_play()[:TABLES_ON_PLAY_PAGE], request.user.pk),
+    }
+    return render(request, "games/tables/play.html", context)
 
 
 @login_required
@@ -94,9 +98,17 @@ def finished(request: HttpRequest) -> HttpResponse:
 
 
 def watch(request: HttpRequest) -> HttpResponse:
-    matches, game = listings.tables_in_play(), request.GET.get("game")
-    context = _page_of(request, matches.filter(game=box_of(game).key) if game else matches)
-    return render(request, "games/tables/watch.html", {"shelf": shelf(), "game": game, **context})
+    return render(request, "games/tables/watch.html", _page_by_game(request, listings.tables_in_play()))
+
+
+def open_tables(request: HttpRequest) -> HttpResponse:
+    return render(request, "games/tables/open.html", _page_by_game(request, listings.open_tables()))
+
+
+def _page_by_game(request: HttpRequest, matches: QuerySet[Match]) -> dict[str, Any]:
+    if game := request.GET.get("game"):
+        matches = matches.filter(game=box_of(game).key)
+    return {"shelf": shelf(), "game": game, **_page_of(request, matches)}
 
 
 def _page_of(request: HttpRequest, matches: QuerySet[Match]) -> dict[str, Any]:

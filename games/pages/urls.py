@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from games.pages import rulebooks, tables
+from games.pages import players, rulebooks, tables
 
 rules = [
     path("", rulebooks.index, name="index"),
@@ -10,10 +10,12 @@ rules = [
 
 urlpatterns = [
     path("play/", tables.play, name="play"),
+    path("play/open/", tables.open_tables, name="open_tables"),
     path("play/watch/", tables.watch, name="watch"),
     path("play/<slug:game>/", tables.friendly, name="friendly"),
     path("play/<slug:game>/estimate/", tables.estimate, name="estimate"),
     path("play/<slug:game>/practice/", tables.practice, name="practice"),
+    path("players/", players.find_players, name="find_players"),
     path("turns/", tables.turns, name="turns"),
     path("turns/finished/", tables.finished, name="finished"),
     path("rules/", include((rules, "rules"))),

@@ -30,10 +30,13 @@ RUN_SECONDS = 0.05  # of thought, for all askers together; a turn that opens mea
 ASKERS_WITHOUT_PEOPLE = 4  # in one run, or just one while a person waits
 
 # The asker is the table's host, or the host's owner. A tournament's round has no host, and its matches share a time.
+# All the tables from the queue are one asker.
 _AWAITED = f"""
     WITH awaited AS (
         SELECT seat.match_id, seat.player_id, bot.house_level, deal.bot_seed, seat.clock_started,
-            coalesce(CAST(coalesce(host.owner_id, host.id) AS text), CAST(terms.created_at AS text)) AS asker,
+            CASE WHEN terms.origin = 'queue' THEN 'queue' ELSE
+                coalesce(CAST(coalesce(host.owner_id, host.id) AS text), CAST(terms.created_at AS text))
+            END AS asker,
             (
                 SELECT count(*) FROM games_liveseat other
                 WHERE other.match_id = seat.match_id AND other.kind = 'person' AND other.left_at IS NULL

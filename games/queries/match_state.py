@@ -31,6 +31,7 @@ class _MatchRow(NamedTuple):
     rated: bool
     origin: str
     listed: bool
+    matches_at_once: int
     hosted: bool
     deal_id: str | None
     per_turn: int
@@ -205,6 +206,7 @@ def _state(row: _MatchRow, seats: list[_SeatRow], viewer_id: int | None) -> Matc
         origin=row.origin,
         friendly=row.origin != Origin.TOURNAMENT,
         listed=bool(row.listed),
+        matches_at_once=row.matches_at_once,
         hosted=bool(row.hosted),
         clock=MatchClock(row.per_turn, is_paused, _moment(row.ends_at), row.own_bank),
         seats=[MatchSeat(seat.name, seat.kind, bool(seat.accepted), seat.forfeit or None) for seat in seats],

@@ -49,6 +49,7 @@ class MatchState(Struct, kw_only=True):
     origin: str  # an Origin
     friendly: bool  # any origin but a tournament
     listed: bool
+    matches_at_once: int  # that its friendly table starts together
     hosted: bool  # False if it is played with real cards
     clock: MatchClock
     seats: list[MatchSeat]

@@ -22,6 +22,7 @@ from games.setup import quotas, start
 from games.setup.start import Terms
 
 INVITATION_LASTS = timedelta(days=7)
+MOST_AT_ONCE = 8  # matches at one table: enough for everyone to move first at the largest
 
 
 def house_level(name: str) -> str | None:
@@ -49,12 +50,14 @@ def open_table(host: User, terms: Terms, lineup: Sequence[User | None], now: dat
     """Deal at once if nobody needs asking; otherwise the match waits for its guests."""
     players = [player for player in lineup if player]
     _check_lineup(host, players)
-    quotas.claim_table(host)
+    quotas.claim_tables(host, terms.matches_at_once)
     guests = [player for player in players if not _may_seat(host, player)]
     if not guests and len(players) == len(lineup):
         if not terms.rated and sum(player.kind != Kind.HOUSE for player in players) == 1:
             terms = replace(terms, origin=Origin.PRACTICE)
-        return start.start_matches(terms, [players], now, by=host)[0]
+        [match] = start.start_matches(terms, [players], now, by=host)
+        _start_other_matches(match, players, now)
+        return match
     seed = new_seed()
     match = start.new_match(terms, len(lineup), seed, now, by=host)
     match.status, match.started_at = Status.WAITING, None
@@ -90,6 +93,7 @@ def accept(match_id: str, player: User, now: datetime) -> Match:
         match.save()
         store.remove([match.pk])
         start.deal([(match, seats, claims[0].row.seed)], now)
+        _start_other_matches(match, [seat.player for seat in seats if seat.player], now)
     else:
         _show_change(match)
     return match
@@ -124,6 +128,25 @@ def decline(match_id: str, player: User, now: datetime) -> None:
         match.called_off_by = player
         match.save(update_fields=["called_off_by"])
         signals.called_off.send(Match, match=match, now=now)
+
+
+def terms_of(match: Match) -> Terms:
+    """For another single match like this one."""
+    return Terms(
+        match.game, match.options, match.per_turn, match.rated, allows_rest=match.allows_rest, listed=match.listed
+    )
+
+
+def _start_other_matches(first: Match, players: list[User], now: datetime) -> None:
+    """At a table of several matches at once. Each has a deal of its own, and the seats move on by one."""
+    lineups = []
+    for number in range(1, first.matches_at_once):
+        shift = number % len(players)
+        lineups.append(players[shift:] + players[:shift])
+    if lineups:
+        terms = replace(terms_of(first), origin=Origin(first.origin), matches_at_once=first.matches_at_once)
+        others = start.start_matches(terms, lineups, now, by=first.created_by)
+        Match.objects.filter(pk__in=[match.pk for match in others]).update(first_match=first)
 
 
 def _show_change(match: Match) -> None:

@@ -53,4 +53,6 @@ def _key_parts(host: User, key: str, terms: Terms, seats: Sequence[object]) -> l
     parts = [host.pk, key, terms.game, sorted(options.items()), terms.per_turn, terms.rated, seats]
     if not terms.listed:
         parts.append("unlisted")
+    if terms.matches_at_once > 1:
+        parts.append(terms.matches_at_once)
     return parts

@@ -10,7 +10,6 @@ from foundation.refusals import Refusal
 from games.models import Ending, Match
 from games.queries.match_state import match_with_id
 from games.setup import friendlies
-from games.setup.start import Terms
 
 
 @transaction.atomic
@@ -28,10 +27,7 @@ def rematch(match_id: str, player: User, now: datetime) -> Match:
         return friendlies.accept(offered.pk, player, now)
     if not all(other and other.is_active for other in lineup):
         raise Refusal(409, "no_rematch", _("One of the players has left the site."))
-    terms = Terms(
-        match.game, match.options, match.per_turn, match.rated, allows_rest=match.allows_rest, listed=match.listed
-    )
-    again = friendlies.open_table(player, terms, [*lineup[1:], lineup[0]], now)
+    again = friendlies.open_table(player, friendlies.terms_of(match), [*lineup[1:], lineup[0]], now)
     again.rematch_of = match
     again.save(update_fields=["rematch_of"])
     return again

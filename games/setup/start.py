@@ -33,6 +33,7 @@ class Terms:
     allows_rest: bool = True
     ends_at: datetime | None = None  # each seat's bank is a share of the time until then
     listed: bool = True  # if not, only its link leads to it while it waits for players
+    matches_at_once: int = 1  # at a friendly table; see games.setup.friendlies
     hosted: bool = True  # if not, nothing is dealt; see games.play.result_sheets
     allows_orders: bool = True
 
@@ -59,6 +60,7 @@ def new_match(terms: Terms, seats: int, seed: str, now: datetime, by: User | Non
         rated=terms.rated,
         origin=terms.origin,
         listed=terms.listed,
+        matches_at_once=terms.matches_at_once,
         per_turn=terms.per_turn,
         allows_rest=terms.allows_rest,
         allows_orders=terms.allows_orders,

@@ -29,7 +29,7 @@ ERRORS = {
 }
 # A route's group is the first word of its path, or the one given here.
 GROUPS = ("play", "matches", "tournaments", "ratings", "site")
-_GROUP_OF = {"turns": "play", "moves": "play", "me": "site", "games": "site", "schema": "site"}
+_GROUP_OF = {"turns": "play", "moves": "play", "queue": "matches", "me": "site", "games": "site", "schema": "site"}
 _ERROR_FIELDS = {
     "legal": {"type": "array", "items": reference("Action"), "description": "With `illegal_action`."},
     "limit": {"type": "string", "description": "With `rate_limited`: which one."},

@@ -13,7 +13,17 @@ from django.utils import formats, translation
 from tests.conftest import missing
 from tests.harness.site import MANAGE, ROOT, clean_environment
 
-SOURCES = ["accounts", "foundation", "games", "notifications", "ratings", "slowplay", "templates", "tournaments"]
+SOURCES = [
+    "accounts",
+    "foundation",
+    "games",
+    "matchmaking",
+    "notifications",
+    "ratings",
+    "slowplay",
+    "templates",
+    "tournaments",
+]
 
 
 def catalogue(root, language):

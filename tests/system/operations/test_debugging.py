@@ -10,7 +10,7 @@ from django.core.management import CommandError, call_command
 from tests.harness.servers import wait_until
 from tests.harness.site import ROOT, Site
 
-SOURCE = "accounts foundation games notifications ratings slowplay tournaments locale static templates"
+SOURCE = "accounts foundation games matchmaking notifications ratings slowplay tournaments locale static templates"
 
 
 @pytest.mark.parametrize(("host", "url"), [("0.0.0.0", "http://localhost"), ("127.0.0.1", "https://play.example.org")])

@@ -1,0 +1,120 @@
+"""Reading the queue: a pool is everyone who waits for the same kind of table."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce
+
+from accounts.models import Kind
+from foundation.db.batches import batches
+from games.clocks import deadlines
+from games.models import Origin
+from games.setup import quotas
+from games.setup.start import Terms
+from matchmaking.models import Wish
+from matchmaking.pairing import Seeker
+from ratings.queries.current import current_ratings
+
+GATHER = timedelta(seconds=2)  # a pool's first arrival waits this long, so that there is a choice of company
+
+
+class Pool(NamedTuple):
+    game: str
+    seats: int
+    per_turn: int
+    options: tuple[tuple[str, Any], ...]
+
+    @classmethod
+    def of(cls, wish: Any) -> "Pool":
+        return cls(wish.game, wish.seats, wish.per_turn, tuple(sorted(wish.options.items())))
+
+    def terms(self) -> Terms:
+        return Terms(self.game, dict(self.options), self.per_turn, rated=True, origin=Origin.QUEUE)
+
+    def among(self, wishes: QuerySet[Wish]) -> QuerySet[Wish]:
+        options = {f"options__{name}": value for name, value in self.options}
+        return wishes.filter(game=self.game, seats=self.seats, per_turn=self.per_turn, **options)
+
+
+class Waiting(NamedTuple):
+    """The columns of a wish that pairing needs. Thousands are read far sooner than as models."""
+
+    game: str
+    seats: int
+    per_turn: int
+    options: dict[str, Any]
+    player_id: int
+    player__kind: str
+    owner: int
+    bots_after: int | None
+    outside_bots: bool
+    made_at: datetime
+    waiting_since: datetime
+    recent_company: str
+
+    def waited(self, now: datetime) -> float:
+        return max((now - self.waiting_since).total_seconds(), 0)
+
+    def takes_house_bots(self, now: datetime) -> bool:
+        return self.bots_after is not None and self.waited(now) >= self.bots_after
+
+
+def available(now: datetime) -> QuerySet[Wish]:
+    """Standing wishes, but for those on hold: a vacation would stop a slow table as soon as it was dealt."""
+    on_hold = Q(player__away_until__gt=now, per_turn__gte=deadlines.SHORTEST_TURN_WITH_REST)
+    return Wish.objects.standing(now).filter(player__is_active=True).exclude(on_hold)
+
+
+def waiting(now: datetime) -> QuerySet[Wish]:
+    return available(now).filter(wanted__gt=0).exclude(wake_at__gt=now)
+
+
+def ready_pools(now: datetime) -> dict[Pool, list[Waiting]]:
+    """Those in which a table may be possible. The pool and the player that have waited longest come first."""
+    wishes = waiting(now).annotate(owner=Coalesce("player__owner_id", "player_id")).order_by("waiting_since", "pk")
+    pools = defaultdict(list)
+    for row in wishes.values_list(*Waiting._fields):
+        wish = Waiting(*row)
+        pools[Pool.of(wish)].append(wish)
+    ready = {pool: members for pool, members in pools.items() if _is_ready(pool, members, now)}
+    return _within_quotas(ready) if ready else {}
+
+
+def seekers_of(pool: Pool, members: Sequence[Waiting], now: datetime) -> list[Seeker]:
+    seekers = []
+    for batch in batches(members):
+        ratings = current_ratings(pool.game, [wish.player_id for wish in batch], now)
+        for wish in batch:
+            seeker = Seeker(
+                id=wish.player_id,
+                owner=wish.owner,
+                rating=ratings[wish.player_id].rating,
+                waited=wish.waited(now),
+                is_bot=wish.player__kind == Kind.BOT,
+                takes_outside_bots=wish.outside_bots,
+                takes_house_bots=wish.takes_house_bots(now),
+                recent_company=json.loads(wish.recent_company),
+            )
+            seekers.append(seeker)
+    return seekers
+
+
+def others_are_playing(pool: Pool, now: datetime) -> bool:
+    """Somebody who has all their tables will be back in this pool when one ends."""
+    return pool.among(available(now).filter(wanted=0)).exists()
+
+
+def _is_ready(pool: Pool, members: Sequence[Waiting], now: datetime) -> bool:
+    if all(now - GATHER < wish.made_at <= now for wish in members):
+        return False
+    return len(members) >= pool.seats or any(wish.takes_house_bots(now) for wish in members)
+
+
+def _within_quotas(pools: dict[Pool, list[Waiting]]) -> dict[Pool, list[Waiting]]:
+    """Leave out the wishes that would take an owner past their quota. They wait until a table ends."""
+    room = quotas.Room()
+    return {pool: [wish for wish in members if room.take(wish.owner)] for pool, members in pools.items()}
