@@ -1,5 +1,6 @@
 """A game that the site has never heard of needs only its own files and its registration."""
 
+from dataclasses import replace
 from inspect import signature
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 import slowplay.urls  # noqa: F401 - so that all the site is imported before the game is registered
 from games.catalogue import OFFERINGS
 from games.models import Match
+from games.orders.contract import Orders
 from games.queries import archives, replays
 from tests.games.boards import test_wording
 from tests.games.rules import test_contract
@@ -103,3 +105,27 @@ def test_an_organiser_runs_a_rated_tournament_of_it_at_larger_tables_than_any_ot
     assert [(len(archives.record_of(match).seats), replays.fault_in(match)) for match in matches] == [(9, None)] * 2
     assert len(Api().get(f"ratings/{GAME}/changes/{players[0].username}/").json()["results"]) == 2
     assert players[0].username in open_page(None, "ratings:leaderboard", GAME, q=players[0].username).text
+
+
+@pytest.mark.django_db
+def test_it_has_no_standing_orders_until_it_names_its_own(monkeypatch):
+    class HighCardOrders(Orders, frozen=True):
+        stay_with: int
+
+        def choose(self, seat, view, legal):
+            return {"type": "stay" if view["card"] >= self.stay_with else "fold"}
+
+    ana, bo = person(), person()
+    match = start(GAME, [ana, bo])
+
+    def give(player):
+        body = {"stay_with": 6, "lasts": "match"}
+        return Api(player).put(f"matches/{match.pk}/orders/", body, content_type="application/json").json()
+
+    assert give(ana)["code"] == "no_orders"
+    assert "Standing orders" not in open_page(ana, "match", match.pk).text
+
+    monkeypatch.setitem(OFFERINGS, GAME, replace(OFFERINGS[GAME], orders=HighCardOrders))
+    assert give(ana)["stay_with"] == give(bo)["stay_with"] == 6
+    settle()
+    assert seen_by(ana, match).ending == "played"

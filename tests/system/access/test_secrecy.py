@@ -22,7 +22,8 @@ from msgspec.structs import replace
 
 from foundation.db.sql import to_json
 from games.catalogue import rules_of
-from games.models import LiveMatch, LiveSeat, LiveStep, RefusedMove
+from games.models import LiveMatch, LiveSeat, LiveStep, RefusedMove, Seat, SeatOrders
+from games.play import standing_orders
 from games.queries import match_state
 from games.referee import resolving, store
 from games.referee.history import Step
@@ -32,6 +33,7 @@ from notifications.models import QueuedNotice
 from notifications.push import subscriptions
 from slowplay.operations import logs
 from tests.games.rules.playing import seed_for
+from tests.harness.events import seated_at
 from tests.harness.play import seen_by
 from tests.system.access.club import undone
 from tests.system.access.table import rows_for
@@ -50,16 +52,48 @@ PROBES = {
     "ratings/import": "results__match__live__seed__startswith",
 }
 # Every signed-in page counts the reader's turns, which is no secret.
-SECRET_READ = re.compile(r"^(?!SELECT COUNT).*games_(live|refusedmove)|\bseed\b.*LIKE", re.DOTALL)
+SECRET_READ = re.compile(r"^(?!SELECT COUNT).*games_(live|refusedmove|seatorders)|\bseed\b.*LIKE", re.DOTALL)
 # Forms' one-time tokens, and what the metrics say of the process and of the crawl itself.
 FLEETING = re.compile(
     r'(name="(csrfmiddlewaretoken|key)" value|data-token)="[^"]*"|^(process|slowplay_request)_.*\n', re.M
 )
 
 
+def two_orders(state):
+    """Two different bodies that the seat could give."""
+    if state.game == "pets":
+        action = {"type": "play", "card": state.view["hand"][0]}
+        return {"action": action}, {"action": action, "unless_drawn": [3]}
+    field = {"kaeng": "call_at", "wriggle": "bank_at"}[state.game]
+    return {field: 2}, {field: 3, "lasts": "match"}
+
+
+def leave_orders(club):
+    """All but the organiser, who has some only in the twin world."""
+    for _event, match in club.live.values():
+        for role in ("player", "rival", "bot"):
+            player = club.users[role]
+            standing_orders.give(player.pk, match.pk, two_orders(seen_by(player, match))[0], timezone.now())
+
+
+def change_the_orders_of_others(match, reader):
+    """Those who had orders have others, which have played and stopped. Whoever had none has some."""
+    for player in seated_at(match):
+        if player == reader:
+            continue
+        state = seen_by(player, match)
+        seat = match.seats.get(player=player)
+        orders = {"orders": to_json(two_orders(state)[1]), "round": state.view["round"], "version": 0}
+        played = to_json([{"turn": 1, "round": 1, "action": {"type": "another"}}])
+        stopped = orders | {"played": played, "stopped": "cancelled", "stopped_in": state.turn, "passed": True}
+        _row, is_new = SeatOrders.objects.update_or_create(seat=seat, defaults=stopped, create_defaults=orders)
+        LiveSeat.objects.filter(pk=seat.pk).update(has_orders=is_new)
+
+
 @pytest.fixture(scope="module")
 def scene(club):
     club.store_moves()
+    leave_orders(club)
     subscriptions.public_key()  # made on first use
     for _event, match in club.live.values():
         illegal = {"turn": seen_by(None, match).turn, "action": {"type": "peek"}}
@@ -68,6 +102,7 @@ def scene(club):
         calendars.renew(club.users[role], timezone.now())
     assert LiveSeat.objects.exclude(action=None).count() == len(club.live) > 0
     assert RefusedMove.objects.exclude(action="").exists()
+    assert SeatOrders.objects.filter(stopped="").count() == 3 * len(club.live)
     return club
 
 
@@ -77,7 +112,8 @@ def lock_and_load(match):
 
 
 def change_all_that_is_hidden(match, reader):
-    """Another seed, other cards and choices, other stored moves, and none of the whispers that others heard."""
+    """Another seed, other cards and choices, other stored moves and orders, and none of others' whispers."""
+    change_the_orders_of_others(match, reader)
     (locked, in_play), seat, random = lock_and_load(match), seen_by(reader, match).seat, Random(1)
     real = in_play.position
     holders = [c.number for c in in_play.seats if c.number != seat and real.view(c.number) != real.view(None)]
@@ -274,3 +310,14 @@ def test_the_crawl_notices_every_hand_planted_in_each_match_state(scene, monkeyp
 
     each_match = [f"/api/v1/matches/{match.pk}/" for _event, match in scene.live.values()]
     assert {"/api/v1/turns/", "/api/v1/matches/", *each_match} <= noticed.keys()
+
+
+def test_the_crawl_notices_the_orders_of_another_seat(scene, monkeypatch):
+    def the_bots_seat(match_id, player_id):
+        return Seat.objects.filter(player=scene.users["bot"]).get(match=match_id)
+
+    monkeypatch.setattr("games.queries.orders.own_seat", the_bots_seat)
+
+    noticed = differences_between(crawl_both_worlds(scene, "rival", under="/api/v1/matches/"))
+
+    assert noticed.keys() == {f"/api/v1/matches/{match.pk}/orders/" for _event, match in scene.live.values()}

@@ -76,4 +76,5 @@ def some_plan(random, now):
         "late_entry": takes_late_entries and random.random() < 0.5,
         "fill_to": 4 if random.random() < 0.1 else None,
         "fill_level": "easy",
+        "allows_orders": random.random() < 0.8,
     }

@@ -239,6 +239,27 @@ def resign(world):
         world.send(name, f"/api/v1/matches/{match}/resign/")
 
 
+@step(coming=0, playing=2)
+def leave_orders(world):
+    """Everyone at a table orders the card that they hold, so that orders may answer one another."""
+    if not world.view.match_statuses:
+        return
+    match = world.random.choice(world.view.open_matches or list(world.view.match_statuses))
+    for seat in world.get(f"/api/v1/matches/{match}/")["seats"]:
+        if seat["name"] not in world.cast.players:
+            continue
+        state = world.cast.clients[seat["name"]].get(f"matches/{match}/").json()
+        plays = [action for action in state["legal"] if action["type"] == "play"]
+        action = plays[0] if plays else {"type": "play", "card": min(state["view"].get("hand") or [0])}
+        reply = world.send(seat["name"], f"/api/v1/matches/{match}/orders/", {"action": action}, method="put")
+        if reply is None:
+            continue
+        assert world.view.tournament["allows_orders"], "orders were taken where they are barred"
+        if plays and not world.workers_are_late:
+            played = world.cast.clients[seat["name"]].get(f"matches/{match}/orders/").json()["played"]
+            assert played[-1]["turn"] == state["turn"], "orders given in a turn did not act at once"
+
+
 # The organiser's acts
 
 
