@@ -21,6 +21,8 @@ from games.referee.rows import MatchRow, SeatRow, StepRow
 from games.rules.contract import Event, Result, ranks_of
 from games.rules.position import Position
 
+MOST_STEPS_FOR_ORDERS = 200  # at a time; orders alone can play a whole match, and other tables must not wait for that
+
 _random = Random()
 
 
@@ -70,6 +72,9 @@ class MatchInPlay(Struct):
             self._play_stand_in(leaver, history.LEFT, now)
             self._play_orders(now)
         self.ending = self._ending(expired_by)
+        for orders in self.orders.values():
+            if orders.may_act and self.seats[orders.seat].is_awaited:
+                self.seats[orders.seat].due_since = now  # they were cut short, and go to the back of the line
 
     def reset_deadlines(self) -> None:
         """Call it after changing a running clock's start, bank or rest."""
@@ -134,7 +139,10 @@ class MatchInPlay(Struct):
 
     def _play_orders(self, now: float) -> None:
         """The step is the one that the player would have made by hand, so nothing public can tell them apart."""
-        while self.orders and self._goes_on() and (step := self._ordered_step()):
+        while self.orders and self._goes_on() and len(self.new_steps) < MOST_STEPS_FOR_ORDERS:
+            step = self._ordered_step()
+            if step is None:
+                return
             seat = self.seats[step.seat]
             seat.misses = 0
             self._move(seat, step, min(seat.due_since or now, now), now)

@@ -28,9 +28,13 @@ class OrdersInForce(Struct):
     played: list[OrderedMove]
     stopped: str = ""
 
+    @property
+    def may_act(self) -> bool:
+        return not (self.stopped or self.passed)
+
     def next_action(self, position: Position) -> Action | None:
         """What they play in the seat's open turn. A turn that they have passed on stays the player's to its end."""
-        if self.stopped or self.passed:
+        if not self.may_act:
             return None
         view, legal = position.view(self.seat), position.legal(self.seat)
         action = self.orders.choose(self.seat, view, legal)

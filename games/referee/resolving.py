@@ -56,6 +56,8 @@ def announce(matches: Sequence[MatchInPlay], now: datetime) -> None:
     long_poll.wake(boards + inboxes)
     if any(seat.kind == Kind.HOUSE for seat in awaited):
         hint("games.play_house_seats")
+    if any(seat.due_since for seat in awaited):  # standing orders have more to play
+        hint("games.resolve_turns")
     if turns := _turns_opened_for_people(going_on):
         signals.turns_opened.send(Match, turns=turns, now=now)
 

@@ -12,6 +12,8 @@ from games import personal_data
 from games.models import Archive, LiveSeat, LiveStep, SeatOrders
 from games.play import clock_changes, forfeits, standing_orders
 from games.referee import history
+from games.referee.match_in_play import MOST_STEPS_FOR_ORDERS
+from games.referee.orders_in_force import MOST_MOVES_KEPT
 from notifications.models import QueuedNotice
 from tests.games.orders.scenes import GRAB_ONE, give, orders_at, pets_table, table
 from tests.harness.play import Api, move, person, seen_by, settle, staff
@@ -107,6 +109,7 @@ def test_a_match_played_by_orders_is_stored_as_one_played_by_hand(game, body):
     by_hand, *present = table(game, options=ordered.options)
     for player in absent:
         give(player, ordered, body | {"lasts": "match"})
+    settle()
     archive = Archive.objects.get(pk=ordered.pk)
 
     for step in history.unpack(archive.steps):
@@ -117,6 +120,18 @@ def test_a_match_played_by_orders_is_stored_as_one_played_by_hand(game, body):
     assert results[0] == results[1]
     assert orders_at(absent[0], ordered).stopped == "match_over"
     assert orders_at(absent[0], ordered).played
+
+
+def test_a_long_run_of_orders_is_played_in_parts():
+    match, ana, bo = table("kaeng", options={"deals": 10})
+    give(bo, match, {"shed_above": 0, "lasts": "match"})
+
+    give(ana, match, {"shed_above": 0, "lasts": "match"})
+
+    assert LiveStep.objects.exclude(step="").count() == MOST_STEPS_FOR_ORDERS
+    settle()
+    assert seen_by(ana, match).ending == "played"
+    assert len(orders_at(ana, match).played) == MOST_MOVES_KEPT
 
 
 def test_giving_and_cancelling_change_nothing_that_a_rival_reads():

@@ -16,6 +16,7 @@ import msgspec
 import pytest
 from django.core import mail
 from django.db import connection
+from django.db.models import F
 from django.urls import resolve
 from django.utils import timezone
 from msgspec.structs import replace
@@ -51,6 +52,7 @@ PROBES = {
     "ratings/ledger": "results__match__live__seed__startswith",
     "ratings/import": "results__match__live__seed__startswith",
 }
+MOVES = {"pets": {"type": "play", "card": 0}, "kaeng": {"type": "draw"}, "wriggle": {"type": "grab", "count": 1}}
 # Every signed-in page counts the reader's turns, which is no secret.
 SECRET_READ = re.compile(r"^(?!SELECT COUNT).*games_(live|refusedmove|seatorders)|\bseed\b.*LIKE", re.DOTALL)
 # Forms' one-time tokens, and what the metrics say of the process and of the crawl itself.
@@ -84,7 +86,7 @@ def change_the_orders_of_others(match, reader):
         state = seen_by(player, match)
         seat = match.seats.get(player=player)
         orders = {"orders": to_json(two_orders(state)[1]), "round": state.view["round"], "version": 0}
-        played = to_json([{"turn": 1, "round": 1, "action": {"type": "another"}}])
+        played = to_json([{"turn": 1, "round": 1, "action": MOVES[state.game]}])
         stopped = orders | {"played": played, "stopped": "cancelled", "stopped_in": state.turn, "passed": True}
         _row, is_new = SeatOrders.objects.update_or_create(seat=seat, defaults=stopped, create_defaults=orders)
         LiveSeat.objects.filter(pk=seat.pk).update(has_orders=is_new)
@@ -94,6 +96,8 @@ def change_the_orders_of_others(match, reader):
 def scene(club):
     club.store_moves()
     leave_orders(club)
+    for seconds_ago, (_event, match) in enumerate(club.live.values(), 1):  # so that the referee's order is fixed
+        LiveSeat.objects.filter(match=match).exclude(action=None).update(due_since=F("due_since") - seconds_ago)
     subscriptions.public_key()  # made on first use
     for _event, match in club.live.values():
         illegal = {"turn": seen_by(None, match).turn, "action": {"type": "peek"}}
