@@ -4,7 +4,10 @@ from hashlib import sha256
 from random import Random
 from unittest import mock
 
+from django.db import transaction
+
 from games.catalogue import rules_of
+from games.referee import store
 from games.rules.chance import SeededChance
 from games.rules.position import Position
 from tests.harness import play
@@ -32,8 +35,15 @@ def reach(game, players, wanted=lambda table: True, options=None, **terms):
     with mock.patch("games.setup.start.new_seed", return_value=seed):
         match = play.start(game, players, options=options, **terms)
     for seat, action in moves:
-        play.move(players[seat], match, action)
+        move_and_wait(players[seat], match, action)
     return match
+
+
+def move_and_wait(player, match, action=None):
+    """A live site's worker may take the match before the test's own referee does. Its lock says when it is done."""
+    play.move(player, match, action)
+    with transaction.atomic():
+        store.claim_named([match.pk])
 
 
 def holding(*cards):

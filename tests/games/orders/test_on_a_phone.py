@@ -3,9 +3,10 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.games.boards.scenes import move_and_wait
 from tests.games.boards.test_in_a_browser import FIND_VIOLATIONS, PHONE, _patience, faults_of, fits_its_screen  # noqa: F401
 from tests.games.orders.scenes import orders_at, pets_table, table
-from tests.harness.play import move, seen_by
+from tests.harness.play import seen_by
 
 
 def serious_violations(page):
@@ -32,10 +33,10 @@ def test_kaeng(visit):
     page.get_by_role("button", name="Give these orders").click()
     expect(in_force).to_contain_text("Total 9+")
 
-    move(ana, match, {"type": "draw"})
-    move(ana, match)
+    move_and_wait(ana, match, {"type": "draw"})
+    move_and_wait(ana, match)
     expect(page.locator("#orders-played li").last).to_contain_text("Deal 1")
-    move(ana, match, {"type": "call"})
+    move_and_wait(ana, match, {"type": "call"})
     expect(page.locator("#orders-news")).to_contain_text("ended with the round")
     expect(in_force).to_have_count(0)
     assert faults == []
@@ -55,7 +56,7 @@ def test_wriggle(visit):
     page.get_by_role("button", name="Careful").click()
     expect(in_force).to_contain_text("5+ eels")
 
-    move(ana, match, {"type": "grab", "count": 0})  # which leaves the round to his orders alone
+    move_and_wait(ana, match, {"type": "grab", "count": 0})  # which leaves the round to his orders alone
     expect(page.locator("#orders-news")).to_contain_text("ended with the round")
     expect(page.locator("#orders-played li").first).to_contain_text("Round 1")
     expect(page.locator("#hand.highlight")).to_be_in_viewport()
@@ -85,7 +86,7 @@ def test_pets(visit):
     give.click()
     expect(in_force).to_contain_text("But if I draw 10")
 
-    move(ana, match, {"type": "play", "card": 0})
+    move_and_wait(ana, match, {"type": "play", "card": 0})
     expect(page.locator("#orders-played")).to_contain_text("guessing 0")
     expect(page.locator("#orders-news")).to_contain_text("made their one move")
     expect(in_force).to_have_count(0)
@@ -99,8 +100,8 @@ def test_a_tap_meant_for_the_plan_does_not_land_on_the_move_that_takes_its_place
     page.clock.install(time=0)
     page.clock.pause_at(3600)  # so that the tap comes in the instant after the turn, however slow the machine
 
-    move(ana, match, {"type": "draw"})
-    move(ana, match)
+    move_and_wait(ana, match, {"type": "draw"})
+    move_and_wait(ana, match)
     draw = page.locator('#hand button[value="draw"]')
     expect(draw).to_be_in_viewport()
 
