@@ -1,4 +1,4 @@
-"""How fast ratings are rebuilt, read and given: python -m benchmarks.rating_speed rebuild leaderboard latency
+"""How fast ratings are rebuilt, read and given: python -m benchmarks.rating_speed rebuild stall leaderboard latency
 
 It fills a site with made-up matches of four seats, on a throw-away PostgreSQL with fsync.
 """
@@ -29,6 +29,20 @@ def rebuild(arguments: argparse.Namespace) -> None:
     print(
         f"rebuild: {seconds:.1f} s ({processor:.1f} s of its own processor time), peak {usage.ru_maxrss / 1024:.0f} MB"
     )
+
+
+def stall(arguments: argparse.Namespace) -> None:
+    """How long another writer waits for the ledger's lock during a rebuild. On SQLite every write waits so."""
+    from django.db import transaction
+
+    from ratings.ledger.writing import lock_ledgers
+
+    rebuilding, waits = subprocess.Popen([*MANAGE, "rebuild_ratings", arguments.game]), []
+    while rebuilding.poll() is None:
+        waits.append(timed(transaction.atomic(lock_ledgers)))
+        time.sleep(0.02)
+    assert rebuilding.returncode == 0
+    report("a writer's wait during a rebuild", waits)
 
 
 def leaderboard(arguments: argparse.Namespace) -> None:
@@ -86,7 +100,7 @@ def report(what: str, seconds: list[float]) -> None:
     print(f"{what}: median {median:.0f} ms, first {first:.0f} ms, worst of the rest {worst:.0f} ms")
 
 
-MEASURES = {measure.__name__: measure for measure in (rebuild, leaderboard, latency)}
+MEASURES = {measure.__name__: measure for measure in (rebuild, stall, leaderboard, latency)}
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -1,7 +1,9 @@
 """Ratings as they stand, for the apps above."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
+from functools import cache
+from typing import Any
 
 from django.db.models import Value
 from django.utils import timezone
@@ -9,6 +11,15 @@ from django.utils import timezone
 from ratings import models
 from ratings.engine.calibration import START, Setting
 from ratings.engine.pool import Rating, day_of, rating_after_idling
+from ratings.ledger.lengths import length_of
+from ratings.ledger.storage import calibration_of
+
+
+def stretch_by_seats(game: str, options: Mapping[str, Any]) -> Callable[[int], float]:
+    """What a lead in rating is multiplied by in a match with these options, given its number of seats."""
+    ledger = models.Ledger.objects.filter(game=game).first() or models.Ledger(game)
+    calibration = calibration_of(ledger)
+    return cache(lambda seats: calibration.stretch(length_of(game, seats, options)))
 
 
 def current_ratings(game: str, user_ids: Iterable[int], now: datetime | None = None) -> dict[int, Rating]:

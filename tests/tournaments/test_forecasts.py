@@ -8,7 +8,7 @@ from tests.harness.events import intent, players_of, running, swiss
 from tournaments import formats
 from tournaments.actions import acts
 from tournaments.director import forecasts
-from tournaments.models import Forecast
+from tournaments.models import Forecast, Tournament
 
 pytestmark = pytest.mark.django_db
 
@@ -74,3 +74,14 @@ def test_an_event_that_would_take_long_to_play_out_gets_no_forecast(during_a_pla
     forecasts.work(soon())
 
     assert Forecast.objects.values_list("chances", "wake_at").get() == ({}, None)
+
+
+def test_a_forecast_shrinks_leads_in_short_matches(during_a_play_out, monkeypatch):
+    tournament, strengths, sample_ranks = running(), set(), forecasts.sample_ranks
+    Tournament.objects.filter(pk=tournament.pk).update(game="kaeng", options={"deals": 1})
+    tournament.entries.update(rating=1000, deviation=0)
+    monkeypatch.setattr(forecasts, "sample_ranks", lambda at, random: strengths.update(at) or sample_ranks(at, random))
+
+    forecasts.work(soon())
+
+    assert list(strengths) == [pytest.approx(1000 * 0.2**0.5)]

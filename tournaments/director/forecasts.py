@@ -4,6 +4,7 @@ Other work shares its queue, so it is done a short slice at a time and tallied u
 """
 
 import time
+from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from random import Random
 
@@ -13,6 +14,7 @@ from foundation.db.locks import try_lock
 from foundation.jobs import due
 from ratings.engine.calibration import START
 from ratings.engine.chances import sample_ranks, sample_strength
+from ratings.queries.current import stretch_by_seats
 from tournaments import formats
 from tournaments.models import Forecast, Status, Tournament
 from tournaments.queries import snapshots
@@ -81,8 +83,9 @@ def _worth_simulating(tournament: Tournament) -> Snapshot | None:
 
 def _simulate(forecast: Forecast, snapshot: Snapshot, wanted: int) -> None:
     random, stop = Random(f"{forecast.pk}/{forecast.tally_runs}"), time.monotonic() + SLICE_SECONDS
+    stretch = stretch_by_seats(snapshot.tournament.game, snapshot.tournament.options)
     while forecast.tally_runs < wanted:
-        for entry_id, outcome in _one_run(snapshot, random).items():
+        for entry_id, outcome in _one_run(snapshot, stretch, random).items():
             wins, cuts = forecast.tally.get(str(entry_id), (0, 0))
             cuts = None if outcome.cut is None or cuts is None else cuts + outcome.cut
             forecast.tally[str(entry_id)] = [wins + outcome.win, cuts]
@@ -91,12 +94,16 @@ def _simulate(forecast: Forecast, snapshot: Snapshot, wanted: int) -> None:
             return
 
 
-def _one_run(snapshot: Snapshot, random: Random) -> dict[int, formats.Chances]:
+def _one_run(snapshot: Snapshot, stretch: Callable[[int], float], random: Random) -> dict[int, formats.Chances]:
     strengths = {
         entry_id: sample_strength(entry.rating or START, entry.deviation or 0, random)
         for entry_id, entry in snapshot.entries.items()
     }
-    return formats.chances(snapshot.event, lambda seated: sample_ranks([strengths[p] for p in seated], random), 1)
+
+    def ranks_at(seated: Sequence[int]) -> list[int]:
+        return sample_ranks([strengths[player] * stretch(len(seated)) for player in seated], random)
+
+    return formats.chances(snapshot.event, ranks_at, 1)
 
 
 def _publish(forecast: Forecast, now: datetime) -> None:
