@@ -65,6 +65,9 @@ PAUSE_ENDED = gettext_noop("The pause in “%(event)s” has ended by itself, af
 TABLE_PAUSE_ENDED = gettext_noop(
     "The pause at table %(number)s of “%(event)s” has ended by itself, after as long as the round's limit."
 )
+ROUND_TABLE_PAUSE_ENDED = gettext_noop(
+    "The pause at table %(number)s in round %(round)s of “%(event)s” has ended by itself, after as long as the limit."
+)
 MESSAGE = gettext_noop("From the organiser of “%(event)s”: %(text)s")
 YOUR_MOVE = gettext_noop("The organiser of “%(event)s” reminds you that a table is waiting for your move.")
 STARTS_SOON = gettext_noop("The organiser reminds you that “%(event)s” starts %(start)s.")
@@ -225,7 +228,9 @@ def pause_ended(tournament: Tournament, act_id: int, table: Table | None, now: d
     """At one table, or with None in the whole tournament."""
     occasion = f"pause_ended:{act_id}"
     if table:
-        news = notice(tournament, occasion, Category.EVENT_NEWS, TABLE_PAUSE_ENDED, number=table.number)
+        template = ROUND_TABLE_PAUSE_ENDED if table.round.at_once else TABLE_PAUSE_ENDED
+        place = {"number": table.number, "round": table.round.number}
+        news = notice(tournament, occasion, Category.EVENT_NEWS, template, **place)
     else:
         news = notice(tournament, occasion, Category.EVENT_NEWS, PAUSE_ENDED)
     players = table.players if table else entrants(tournament)

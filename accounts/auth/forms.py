@@ -1,5 +1,6 @@
 """allauth's forms in the site's own words, which its catalogues translate."""
 
+from datetime import time
 from typing import Any
 
 from allauth.account import forms as allauth
@@ -22,6 +23,8 @@ from foundation.refusals import Refusal
 # allauth has no Vietnamese and no hook for this error of its own, so our catalogues carry it.
 gettext_noop("You must type the same password each time.")
 
+USUAL_QUIET_HOURS = time(23), time(7)
+
 
 class SignInForm(allauth.LoginForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -41,6 +44,7 @@ class SignUpForm(allauth.SignupForm):
         if address := welcomed_address(context.request):
             self.initial["email"] = address
             self.fields["email"].disabled = not sign_up_is_open()
+        self.fields["quiet_hours"] = _quiet_hours_field()
 
     def clean_email(self) -> str:
         address: str = super().clean_email()
@@ -63,7 +67,9 @@ class SignUpForm(allauth.SignupForm):
 
     def custom_signup(self, request: HttpRequest, user: User) -> None:
         user.time_zone, user.language = zone_of_browser(request), get_language()
-        user.save(update_fields=["time_zone", "language"])
+        if self.cleaned_data["quiet_hours"]:
+            user.quiet_from, user.quiet_until = USUAL_QUIET_HOURS
+        user.save(update_fields=["time_zone", "language", "quiet_from", "quiet_until"])
 
 
 class _Reworded(forms.Form):
@@ -113,6 +119,14 @@ class ChangePasswordForm(_Reworded, allauth.ChangePasswordForm):
 
 class SetPasswordForm(_Reworded, allauth.SetPasswordForm):
     pass
+
+
+def _quiet_hours_field() -> forms.BooleanField:
+    explanation = _(
+        "While you sleep, notices wait and turn clocks of an hour or more stop, unless an event bars that. "
+        "You can change the hours and your time zone in your settings."
+    )
+    return forms.BooleanField(label=_("Set quiet hours from 23:00 to 07:00"), help_text=explanation, required=False)
 
 
 def _password_rules() -> str:

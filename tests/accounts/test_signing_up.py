@@ -1,3 +1,5 @@
+from datetime import time
+
 import pytest
 from allauth.account.models import EmailAddress
 from django.core import mail
@@ -36,6 +38,14 @@ def test_a_reserved_or_unsafe_name_is_refused(name):
 @pytest.mark.parametrize("password", ["short", "password123", "8274019382", "marguerite1"])
 def test_a_weak_password_is_refused(password):
     assert "password1" in sign_up("marguerite", password=password).context["form"].errors
+
+
+def test_quiet_hours_are_offered_and_set_only_if_ticked(client):
+    assert "Set quiet hours from 23:00 to 07:00" in client.get("/accounts/signup/").text
+    client.post("/accounts/signup/", {"username": "sleeper", "password1": PASSWORD, "quiet_hours": "on"})
+    sign_up("owl")
+    hours = User.objects.order_by("pk").values_list("quiet_from", "quiet_until")
+    assert list(hours) == [(time(23), time(7)), (None, None)]
 
 
 def test_the_browsers_time_zone_and_language_are_kept(client):

@@ -56,10 +56,10 @@ def feed_of(user: User, now: datetime) -> bytes:
         for event in _beginning(entry, now):
             calendar.add_component(event)
     limited = Round.objects.filter(tournament__in=entries, status=RoundStatus.RUNNING, ends_at__isnull=False)
-    for played in (
-        limited.filter(fixtures__match__seats__player=user).only("tournament", "number", "ends_at").distinct()
-    ):
-        calendar.add_component(_round_limit(entries[played.tournament_id].tournament, played, now))
+    own_rounds = limited.filter(fixtures__match__seats__player=user).only("tournament", "stage", "number", "ends_at")
+    one_for_each = {played.tournament_id: played for played in own_rounds.distinct()}  # rounds at once share a limit
+    for tournament_id, played in one_for_each.items():
+        calendar.add_component(_round_limit(entries[tournament_id].tournament, played, now))
     if not calendar.subcomponents:
         calendar.add_component(_utc())
     content: bytes = calendar.to_ical()
@@ -95,6 +95,8 @@ def _beginning(entry: Entry, now: datetime) -> Iterator[Event]:
 def _round_limit(tournament: Tournament, played: Round, now: datetime) -> Event:
     assert played.ends_at is not None
     title = _("Round %(number)s of %(event)s ends") % {"number": played.number, "event": tournament.name}
+    if tournament.stage_settings[played.stage].at_once:
+        title = _("The league rounds of %(event)s end") % {"event": tournament.name}
     event = _event(tournament, f"round-{played.pk}", title, now)
     event.add("dtstart", played.ends_at.astimezone(UTC))
     return event

@@ -80,10 +80,10 @@ def _hold_up(request: HttpRequest, tournament: Tournament, latest: Round | None)
 
 
 def _play(request: HttpRequest, tournament: Tournament, latest: Round) -> dict[str, Any]:
-    """The bracket or else the latest round's tables, and the top of the standings."""
+    """The bracket or the latest round's tables, and the top of the standings. Rounds at once have too many tables."""
     drawing, over = bracket.drawing_of(tournament, latest.stage, request.user), tournament.is_over
     shown: dict[str, Any] = {"drawing": drawing}
-    if not drawing and not over:
+    if not drawing and not over and not latest.at_once:
         shown["tables"] = tables.round_sheet(tournament, latest, request.user, request.GET.get("page"))
     if not drawing or over:
         stage = None if over else latest.stage
@@ -98,7 +98,7 @@ def _waits(stage: Stage, held: holdups.Holdups, user: User, now: datetime) -> li
     return [
         {
             "match": match,
-            "name": match_name(stage, fixtures[match.match]),
+            "name": wording.with_round(stage, match.round, match_name(stage, fixtures[match.match])),
             "has_own_pause": fixtures[match.match].table.paused_at is not None,
             "may_rule": user.is_superuser or match.match not in own,
             "players": [(one, roughly(max(1, one.seconds)), _left(one, match, now)) for one in match.awaited],

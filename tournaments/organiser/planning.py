@@ -20,6 +20,7 @@ from tournaments.models import Tournament
 from tournaments.organiser import plan_form, presets, reshaping
 from tournaments.organiser.permissions import for_its_manager, for_organisers, user_of
 from tournaments.organiser.plan_form import PlanForm
+from tournaments.pages.terms import attendance_in_words
 from tournaments.pages.wording import FORMAT_NAMES
 from tournaments.policy import plans
 from tournaments.policy.plans import TournamentPlan
@@ -91,6 +92,7 @@ def _preview(plan: TournamentPlan, players: int) -> dict[str, Any]:
     look = outlook.outlook_of(replace(plan, name=plan.name or "–"), players)
     return {
         "outlook": look,
+        "attendance": attendance_in_words(plan, look),
         "zone": plan.time_zone,
         "length": roughly(max(1, (look.likely_end - plan.starts_at).total_seconds())),
         "stages": [(FORMAT_NAMES[stage.format], stage, _rounds_in_words(stage)) for stage in look.stages],

@@ -13,7 +13,7 @@ from tournaments.organiser.fields import Text
 from tournaments.policy.plans import TournamentPlan
 
 MINUTE, HOUR, DAY = 60, 3_600, 86_400
-USUAL = "week"
+USUAL = "daily"
 STARTING_HOUR = 19
 
 
@@ -34,6 +34,15 @@ def _knockout(cut: int, limit: int, matches: int = 1) -> dict[str, Any]:
 
 
 PRESETS = {
+    "daily": Preset(
+        _("Twice a day"),
+        _("A visit each morning and evening. Four tables at once, with two days a turn."),
+        3,
+        {
+            "stages": [{"format": "league", "table_size": 4, "rounds": 4, "at_once": True, "round_limit": 21 * DAY}],
+            "clock": {"per_turn": 2 * DAY},
+        },
+    ),
     "evening": Preset(
         _("An evening"),
         _("Everyone online together. Three rounds and a final, a minute a turn."),

@@ -70,10 +70,12 @@ def entrants(request: HttpRequest, tournament_id: str) -> HttpResponse:
 
 @require_safe
 def rounds(request: HttpRequest, tournament_id: str, stage: int = 0, number: int = 0) -> HttpResponse:
-    """The latest round, unless one is named. A draft is for the organiser's console alone."""
+    """The latest round, or the first of those that run at once, unless one is named. Never a draft."""
     tournament = access.tournament_with_id(tournament_id, request.user)
     frame, started = _frame(request, tournament), tournament.rounds.filter(status__in=STARTED)
     shown = get_object_or_404(started, stage=stage - 1, number=number) if stage or number else frame["latest"]
+    if shown and not number:
+        shown = shown.together().first()
     by_stage: dict[str, list[Round]] = {}
     for one in started.only("tournament", "stage", "number"):
         by_stage.setdefault(wording.stage_name(tournament.stage_settings, one.stage), []).append(one)
@@ -161,7 +163,7 @@ def _frame(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
         "tournament": tournament,
         "summary": listing.summaries([tournament], request.user, now)[0],
         "latest": latest,
-        "latest_name": latest and wording.round_name(stages, latest.stage, latest.number),
+        "latest_name": latest and wording.name_of_rounds_together(stages, latest.stage, latest.number),
         "has_bracket": any(stage.is_bracket for stage in stages),
         "may_manage": access.may_manage(request.user, tournament),
         "refresh": refresh if tournament.status in (Status.REGISTRATION, Status.RUNNING) else None,

@@ -50,7 +50,10 @@ def log_lines(tournament: Tournament, acts: Sequence[Act]) -> list[LogLine]:
 def _where(tournament: Tournament, act: Act) -> str:
     if "round" not in act.details:
         return ""
-    return f"{wording.round_name(tournament.stage_settings, act.details['stage'] - 1, act.details['round'])}."
+    stage, number = act.details["stage"] - 1, act.details["round"]
+    if act.kind == ActKind.RULE:
+        return f"{wording.round_name(tournament.stage_settings, stage, number)}."
+    return f"{wording.name_of_rounds_together(tournament.stage_settings, stage, number)}."
 
 
 def _particulars(act: Act, seated: Sequence[str]) -> list[str]:

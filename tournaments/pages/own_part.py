@@ -1,9 +1,9 @@
 """The reader's own part in a tournament: what they may do about entering, and where they play next."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from django.db.models import Q
+from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
@@ -12,7 +12,7 @@ from games.models import Seat
 from games.models import Status as MatchStatus
 from games.queries.match_state import awaited_seats
 from tournaments.models import HOLDING, Admits, Entry, EntryStatus, Round, RoundStatus, Status, Table, Tournament
-from tournaments.pages import tables
+from tournaments.pages import tables, wording
 from tournaments.pages.tables import TableCard
 from tournaments.pages.why_out import why_out
 from tournaments.policy import admission, capacity, situations
@@ -39,7 +39,7 @@ class Turn:
 
 @dataclass(frozen=True)
 class OwnPlay:
-    card: TableCard | None = None
+    cards: list[TableCard] = field(default_factory=list)  # several, where rounds run at once
     turns: list[Turn] = field(default_factory=list)  # most urgent first
     remark: str = ""
 
@@ -116,16 +116,27 @@ def _play(tournament: Tournament, reader: User, entry: Entry) -> OwnPlay:
     latest = tournament.rounds.latest_started()
     if latest is None:
         return OwnPlay(remark=_("The first round is being drawn."))
-    seats = Seat.objects.filter(player=reader, match__fixture__round=latest)
-    table = Table.objects.filter(pk__in=seats.values("match__fixture__table")).first()
-    card = tables.table_cards(tournament, latest, [table], reader)[0] if table else None
-    if card and not card.is_over:
-        playing = seats.filter(match__status=MatchStatus.PLAYING).values("match")
-        awaited = awaited_seats().filter(player=reader, match__in=playing).order_by("deadline")
-        times = awaited.values_list("match", "deadline", "match__live__ends_at", "match__live__paused_at")
-        turns = [Turn(pk, None if paused else _due(own, limit)) for pk, own, limit, paused in times]
-        return OwnPlay(card, turns, "" if turns else _("Your table is waiting for other players."))
-    return OwnPlay(card, remark=_while_resting(tournament, latest, entry, has_played=card is not None))
+    seats = Seat.objects.filter(player=reader, match__fixture__round__in=latest.together())
+    cards = _own_tables(tournament, latest, seats, reader)
+    if all(card.is_over for card in cards):
+        return OwnPlay(cards, remark=_while_resting(tournament, latest, entry, has_played=bool(cards)))
+    playing = seats.filter(match__status=MatchStatus.PLAYING).values("match")
+    awaited = awaited_seats().filter(player=reader, match__in=playing).order_by("deadline")
+    times = awaited.values_list("match", "deadline", "match__live__ends_at", "match__live__paused_at")
+    if turns := [Turn(pk, None if paused else _due(own, limit)) for pk, own, limit, paused in times]:
+        return OwnPlay(cards, turns)
+    if len(cards) > 1:
+        return OwnPlay(cards, remark=_("Your open tables are waiting for other players."))
+    return OwnPlay(cards, remark=_("Your table is waiting for other players."))
+
+
+def _own_tables(tournament: Tournament, latest: Round, seats: QuerySet[Seat], reader: User) -> list[TableCard]:
+    own = Table.objects.filter(pk__in=seats.values("match__fixture__table"))
+    own = own.annotate(round_number=F("round__number")).order_by("round_number")
+    stage, cards = tournament.stage_settings[latest.stage], []
+    for table, card in zip(own, tables.table_cards(tournament, latest, list(own), reader), strict=True):
+        cards.append(replace(card, name=wording.with_round(stage, table.round_number, card.name)))
+    return cards
 
 
 def _due(own: float | None, limit: float | None) -> datetime | None:
@@ -143,6 +154,8 @@ def _while_resting(tournament: Tournament, latest: Round, entry: Entry, *, has_p
             return _("You are out of the bracket. Your place follows when the tournament ends.")
     if latest.status == RoundStatus.FINISHED:
         return _("This round is over, and the next has yet to start.")
+    if has_played and stage.at_once:
+        return _("All your tables are over. The league ends when the other tables do.")
     if has_played:
         return _("Your table is over. The round ends when the other tables do.")
     if any(bye[0] == entry.pk for bye in latest.byes):

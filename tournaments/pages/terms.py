@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from django.core.cache import cache
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from foundation.text.wording import duration, roughly
@@ -30,11 +31,20 @@ class StageTerms:
 
 
 @dataclass(frozen=True)
+class Demands:
+    """What playing asks of a player."""
+
+    visits: int
+    attendance: str
+    length: str
+
+
+@dataclass(frozen=True)
 class EntryTerms:
     options: list[tuple[str, str]]
     clock: str
     rest: str
-    visits: int
+    demands: Demands
     stages: list[StageTerms]
     conditions: list[str]
 
@@ -44,7 +54,7 @@ def terms_of(tournament: Tournament, entrants: int) -> EntryTerms:
         _options(tournament),
         duration(tournament.per_turn),
         _rest(tournament),
-        _visits(tournament, entrants),
+        _demands(tournament, entrants),
         stage_terms(tournament),
         _conditions(tournament),
     )
@@ -56,7 +66,7 @@ def stage_terms(tournament: Tournament) -> list[StageTerms]:
         StageTerms(
             wording.stage_name(stages, index),
             wording.stage_in_words(stage),
-            _round_time(stage),
+            _round_time(tournament, stage),
             [(str(wording.TIEBREAK_NAMES[name]), str(wording.TIEBREAK_MEANINGS[name])) for name in stage.tiebreaks],
             stage.is_bracket,
             wording.group_rules(stages, index, tournament.scoring_version),
@@ -77,14 +87,22 @@ def _options(tournament: Tournament) -> list[tuple[str, str]]:
     ]
 
 
-def _round_time(stage: Stage) -> str:
+def _round_time(tournament: Tournament, stage: Stage) -> str:
+    if stage.round_limit is None and stage.at_once:
+        return _("The rounds last until the last table is over.")
     if stage.round_limit is None:
         return _("A round lasts until its last table is over.")
     words = _(
         "A round lasts at most %(limit)s. At a full table you have a time bank of about %(bank)s for all your turns, "
         "and forfeit if it runs out."
     )
-    return words % {"limit": duration(stage.round_limit), "bank": roughly(stage.round_limit / stage.table_size)}
+    if stage.at_once:
+        words = _(
+            "The rounds together last at most %(limit)s. At each full table you have a time bank of about %(bank)s "
+            "for all your turns, and forfeit that match if it runs out."
+        )
+    bank = stage.round_limit * deadlines.bank_share(rules_of(tournament.game), stage.table_size)
+    return words % {"limit": duration(stage.round_limit), "bank": roughly(bank)}
 
 
 def _rest(tournament: Tournament) -> str:
@@ -95,7 +113,7 @@ def _rest(tournament: Tournament) -> str:
     return _("Quiet hours and vacation stop your clock.")
 
 
-def _visits(tournament: Tournament, entrants: int) -> int:
+def _demands(tournament: Tournament, entrants: int) -> Demands:
     """For the present field, or one that fills the tables and cuts. A large one is rounded, to be planned only once."""
     players = entrants
     if tournament.is_coming:
@@ -103,8 +121,29 @@ def _visits(tournament: Tournament, entrants: int) -> int:
         players = max(entrants, tournament.min_players, *sizes)
     players += -players % 250 if players > 250 else 0
     plan = plans.plan_of(tournament)
-    key = f"visits:{sha256(repr((plan, players)).encode()).hexdigest()}"
-    return cache.get_or_set(key, lambda: outlook.outlook_of(plan, players).visits, KEPT_SECONDS) or 0
+    key = f"demands:{get_language()}:{sha256(repr((plan, players)).encode()).hexdigest()}"
+    demands: Demands | None = cache.get(key)
+    if demands is None:
+        look = outlook.outlook_of(plan, players)
+        length = roughly(max(1, (look.likely_end - plan.starts_at).total_seconds()))
+        demands = Demands(look.visits, attendance_in_words(plan, look), length)
+        cache.set(key, demands, KEPT_SECONDS)
+    return demands
+
+
+def attendance_in_words(plan: plans.TournamentPlan, look: outlook.Outlook) -> str:
+    if plan.admits == Admits.BOTS:
+        return _("Bots must stay connected while they play.")
+    if look.attendance == "online":
+        return _("Players must stay online from start to end.")
+    if look.attendance == "once_a_day":
+        return _("One visit a day is enough to keep up, and a second keeps the tables moving.")
+    if look.attendance == "twice_a_day":
+        return _("It takes two visits a day to keep up, such as morning and evening.")
+    words = _(
+        "Two visits a day are not enough. Players must be ready to move within about %(time)s, or risk a forfeit."
+    )
+    return words % {"time": roughly(look.seconds_for_each_turn)}
 
 
 def _conditions(event: Tournament) -> list[str]:

@@ -5,6 +5,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from tournaments.formats import Slot, Source, Stage
+from tournaments.formats.values import MOST_ROUNDS_AT_ONCE
 
 FORMAT_NAMES = {
     "swiss": gettext_lazy("Swiss"),
@@ -107,6 +108,22 @@ def round_name(stages: tuple[Stage, ...], stage: int, number: int) -> str:
     return _("Stage %(stage)s, round %(number)s") % {"stage": stage + 1, "number": number}
 
 
+def name_of_rounds_together(stages: tuple[Stage, ...], stage: int, number: int) -> str:
+    """For what starts, is extended and closes as one: a round, or all the rounds of a league played at once."""
+    if not stages[stage].at_once:
+        return round_name(stages, stage, number)
+    if len(stages) == 1:
+        return _("All rounds")
+    return _("Stage %(stage)s, all rounds") % {"stage": stage + 1}
+
+
+def with_round(stage: Stage, round_number: int, name: str) -> str:
+    """Where rounds run at once, several open tables have the same name."""
+    if not stage.at_once:
+        return name
+    return _("Round %(number)s: %(table)s") % {"number": round_number, "table": name}
+
+
 def table_name(stage: Stage, slot: str, number: int = 0) -> str:
     """In a bracket by its place in the drawing, which is known before it is played; elsewhere by its `number`."""
     side, level, position = Slot.read(slot)
@@ -135,6 +152,10 @@ def source_name(stage: Stage, source: Source) -> str:
 def stage_in_words(stage: Stage) -> str:
     """A few whole sentences."""
     sentences = [_cut_in_words(stage), _format_in_words(stage)]
+    if stage.at_once:
+        sentences.append(_("All the rounds start together, so you play all your tables at once."))
+    if stage.at_once and not stage.rounds:
+        sentences.append(_("There are at most %(most)s rounds.") % {"most": MOST_ROUNDS_AT_ONCE})
     if stage.groups > 1:
         sentences.append(_("The field is split into %(count)s groups.") % {"count": stage.groups})
     if stage.format == "double_elimination" and stage.table_size == 2 and stage.reset:

@@ -27,6 +27,7 @@ class AwaitedPlayer(Struct):
 
 class OpenMatch(Struct):
     match: str
+    round: int
     table: int
     awaited: list[AwaitedPlayer]
     paused_at: datetime | None
@@ -76,15 +77,14 @@ def _open_matches(tournament: Tournament, now: datetime) -> list[OpenMatch]:
     for match_id, *seat in awaited.values_list("match", "player__username", "clock_started", "deadline", "misses"):
         seats[match_id].append(seat)
     found = []
-    live = LiveMatch.objects.filter(match__in=open_ones).order_by("match__fixture__table__number", "pk")
-    for match_id, table, paused, failures in live.values_list(
-        "pk", "match__fixture__table__number", "paused_at", "failures"
-    ):
+    place = "match__fixture__round__number", "match__fixture__table__number"
+    live = LiveMatch.objects.filter(match__in=open_ones).order_by(*place, "pk")
+    for match_id, round_number, table, paused, failures in live.values_list("pk", *place, "paused_at", "failures"):
         paused_at = deadlines.moment(paused) if paused else None
         flags: list[Flag] = ["paused", *_forgotten(tournament, paused_at, now)] if paused_at else []
         flags += ["failing"] if failures >= FLAGGED_AFTER else []
         players = [_awaited(*seat, until=paused or now.timestamp()) for seat in seats[match_id]]
-        found.append(OpenMatch(match_id, table, players, paused_at, flags))
+        found.append(OpenMatch(match_id, round_number, table, players, paused_at, flags))
     return found
 
 

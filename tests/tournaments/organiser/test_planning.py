@@ -19,6 +19,10 @@ pytestmark = pytest.mark.django_db
 CREATE = "Create and open for entries"
 
 
+TOO_TIGHT_FOR_TWO_VISITS = {("week", game): {"clock_too_tight"} for game in OFFERINGS}
+TOO_TIGHT_FOR_TWO_VISITS["season", "kaeng"] = {"limit_too_tight"}
+
+
 def new(**query):
     return open_page(person(is_organiser=True, time_zone="America/New_York"), "organiser:create", **query)
 
@@ -33,7 +37,8 @@ def test_a_preset_needs_only_a_name_and_suits_every_game(preset):
     assert f"/tournaments/{tournament.pk}/" in page.html
     for game, offering in OFFERINGS.items():
         plan = replace(plans.plan_of(tournament), game=game, options=dict(offering.rules.short_options))
-        assert outlook.outlook_of(plan, 16).warnings == []
+        codes = {warning.code for warning in outlook.outlook_of(plan, 16).warnings}
+        assert codes == TOO_TIGHT_FOR_TWO_VISITS.get((preset, game), set())
 
 
 def test_every_setting_is_on_the_form_with_its_label():
@@ -83,7 +88,8 @@ MISTAKES = [
     ({"per_turn_amount": "1e308"}, "from 5 seconds to 30 days"),
     ({"per_turn_amount": ""}, "Time for a turn: This field is required"),
     ({"stage0-table_size": 7}, "This game seats at most 6"),
-    ({"stage0-rounds": ""}, "A Swiss needs a number of rounds"),
+    ({"stage0-format": "swiss", "stage0-rounds": ""}, "A Swiss needs a number of rounds"),
+    ({"stage0-rounds": 41}, "at most 40 rounds can be played at once"),
     ({"stage0-format": "knockout", "stage0-advance": 4}, "Fewer must go on"),
     ({"repeat": "weekly", "repeat_until": "2020-01-01T19:00"}, "last date for repeats is before the start"),
     ({"pets-tokens": 99}, "less than or equal to 5"),
@@ -104,17 +110,24 @@ def test_a_mistake_is_named_and_nothing_typed_is_lost():
 
 
 def test_what_the_chosen_game_and_format_do_not_use_is_ignored():
-    new().press(CREATE, {"stage0-advance": "-1", "stage0-groups": 3, "wriggle-target": "lots"}, name="Cup")
+    unused = {"stage0-advance": "-1", "stage0-groups": 3, "wriggle-target": "lots"}
+    new().press(CREATE, {"stage0-format": "swiss"} | unused, name="Cup")
 
     [stage] = Tournament.objects.get().stage_settings
-    assert (stage.advance, stage.groups) == (None, 1)
+    assert (stage.advance, stage.groups, stage.at_once) == (None, 1, False)
 
 
 @pytest.mark.parametrize(
-    ("typed", "late_entry"), [({}, True), ({"stage0-format": "knockout"}, False), ({"stage0-cut": 8}, False)]
+    ("typed", "late_entry"),
+    [
+        ({}, True),
+        ({"stage0-format": "knockout"}, False),
+        ({"stage0-cut": 8}, False),
+        ({"stage0-format": "league", "stage0-at_once": "on"}, False),
+    ],
 )
 def test_a_presets_late_entry_gives_way_to_a_first_stage_that_cannot_have_it(typed, late_entry):
-    new().press(CREATE, typed, name="Cup")
+    new(preset="week").press(CREATE, typed, name="Cup")
 
     assert Tournament.objects.get().late_entry == late_entry
 
@@ -127,7 +140,7 @@ def test_stages_are_added_and_removed_without_javascript():
 
     stages = Tournament.objects.get().stage_settings
     assert [(one.format, one.cut, one.table_size) for one in stages] == [("knockout", 16, 4), ("knockout", 4, 2)]
-    assert {one.round_limit for one in stages} == {56 * 3600}
+    assert {one.round_limit for one in stages} == {21 * 86_400}
 
 
 def test_the_preview_gives_tables_repeats_visits_and_ends_and_warns_of_a_tight_clock():

@@ -4,7 +4,7 @@ from django.utils import timezone
 from icalendar import Calendar
 
 from accounts.lifecycle.closing import close_account
-from tests.harness.events import DAY, intent, running, scheduled, swiss
+from tests.harness.events import DAY, at_once, intent, running, scheduled, swiss
 from tests.harness.play import person
 from tests.tournaments.pages.reading import browser_of
 from tournaments.actions import acts, calendars
@@ -24,6 +24,15 @@ def events_at(path):
     response = browser_of().get(path)
     assert response["Content-Type"] == "text/calendar; charset=utf-8"
     return {str(event["summary"]): event for event in Calendar.from_ical(response.content).walk("VEVENT")}
+
+
+def test_rounds_at_once_have_one_limit_in_the_feed():
+    ana = person()
+    running(at_once(round_limit=DAY), players=[ana, person()], name="Winter")
+
+    events = Calendar.from_ical(browser_of().get(change(ana)).content).walk("VEVENT")
+
+    assert [str(event["summary"]) for event in events] == ["Winter starts", "The league rounds of Winter end"]
 
 
 def test_the_feed_holds_my_starts_check_ins_and_round_limits():

@@ -100,9 +100,21 @@ def a_completed_bracket_has_one_winner(world):
 def matches_are_open_only_in_the_running_round(world):
     view = world.view
     running = [one for one in view.rounds if one["status"] == "running"]
-    assert len(running) <= (view.status == "running")
+    assert view.status == "running" or not running
+    assert running in ([], view.latest_rounds), "the running rounds are not those that started last"
+    assert len({(one["started_at"], one["ends_at"]) for one in running}) <= 1, "rounds at once differ in their limit"
     dealt = [match for one in running for table in one["tables"] for match in table["matches"]]
-    assert set(view.open_matches) <= set(dealt)
+    assert set(view.open_matches) <= set(dealt), "a match is open outside the running rounds"
+
+
+@invariant
+def a_league_played_at_once_draws_no_round_later(world):
+    view = world.view
+    if view.latest_rounds:
+        assert len({one["started_at"] for one in view.latest_rounds}) == 1, "a round of the league started late"
+        assert len({one["status"] for one in view.latest_rounds}) == 1, "a round of the league closed early"
+    if view.draft and view.stage_of(view.draft)["at_once"]:
+        assert view.draft["number"] == 1, "a round of the league was left for later"
 
 
 @invariant

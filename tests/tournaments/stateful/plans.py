@@ -19,7 +19,8 @@ def swiss(random, table_size):
 
 
 def league(random, table_size):
-    return {"rounds": random.choice([None, 1, 2, 3]), "groups": random.choice([1, 2])}
+    rounds = random.choice([None, 1, 2, 3])
+    return {"rounds": rounds, "groups": random.choice([1, 2]), "at_once": random.random() < 0.5}
 
 
 def knockout(random, table_size):
@@ -58,7 +59,8 @@ def some_stages(random):
 
 def some_plan(random, now):
     stages = some_stages(random)
-    takes_late_entries = not STAGE_KINDS[stages[0]["format"]].lives and "cut" not in stages[0]
+    first = stages[0]
+    takes_late_entries = not (STAGE_KINDS[first["format"]].lives or "cut" in first or first.get("at_once"))
     return {
         "name": "Random cup",
         "game": "pets",

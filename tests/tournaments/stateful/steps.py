@@ -143,7 +143,7 @@ def withdraw(world):
 def check_has_left_the_table(world, name):
     if not world.is_settled:  # the referee has yet to hear of it
         return
-    for table in world.view.started_rounds[-1]["tables"] if world.view.open_matches else []:
+    for table in [table for played in world.view.latest_rounds for table in played["tables"]]:
         for match in table["matches"]:
             if name in table["players"] and match in world.view.open_matches:
                 seats = world.get(f"/api/v1/matches/{match}/")["seats"]
@@ -230,7 +230,7 @@ def end_matches(world, matches):
 
 @step(coming=0, playing=1.5, over=0)
 def resign(world):
-    tables = [table for one in world.view.started_rounds[-1:] for table in one["tables"] if table["matches"]]
+    tables = [table for one in world.view.latest_rounds for table in one["tables"] if table["matches"]]
     if not tables:
         return
     table = world.random.choice(tables)

@@ -9,7 +9,7 @@ import inspect
 import pytest
 
 from ratings.ledger import writing
-from tests.harness.events import knockout, swiss
+from tests.harness.events import at_once, knockout, swiss
 from tests.tournaments.stateful import corrections, steps
 from tests.tournaments.stateful.plans import STAGE_KINDS
 from tests.tournaments.stateful.running import Broken, run_event
@@ -18,6 +18,7 @@ from tournaments import formats
 from tournaments.actions import acts, ruling_effects, rulings
 from tournaments.director import rounds
 from tournaments.formats import elimination
+from tournaments.models import Round
 from tournaments.policy import capacity
 from tournaments.queries import exports
 
@@ -29,6 +30,12 @@ PLAIN = {"draft": False, "check_in": None, "capacity": None, "review_rounds": Fa
 @pytest.mark.parametrize("seed", range(4))
 def test_a_random_event_stays_right(seed):
     assert run_event(Cast(), seed).story
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_random_event_with_rounds_at_once_stays_right(seed):
+    stages = [at_once(round_limit=86_400), at_once(rounds=2, cut=3, round_limit=86_400)]
+    assert run_event(Cast(), seed, stages=stages, late_entry=False).story
 
 
 def test_every_format_and_every_act_is_tried():
@@ -86,6 +93,12 @@ def never_finish(monkeypatch):
     return {"stages": [swiss(rounds=1)]}
 
 
+def start_only_the_first_round(monkeypatch):
+    take_only(monkeypatch)
+    monkeypatch.setattr(Round, "together", lambda played: Round.objects.filter(pk=played.pk))
+    return {"stages": [at_once()]}
+
+
 def export_nothing(monkeypatch):
     take_only(monkeypatch)
     monkeypatch.setattr(exports, "write_csv", lambda header, rows: b"")
@@ -108,6 +121,7 @@ def rate_nothing(monkeypatch):
         (send_the_loser_on, "who was knocked out"),
         (crown_everyone, "several winners"),
         (never_finish, "stuck"),
+        (start_only_the_first_round, "open outside the running rounds"),
         (export_nothing, "file differs"),
         (rate_nothing, "the ledger differs"),
     ],

@@ -77,6 +77,14 @@ class View:
         return [one for one in self.rounds if one["status"] != "draft"]
 
     @property
+    def latest_rounds(self):
+        """The round that started last, or all the rounds of a league that is played at once."""
+        latest = self.started_rounds[-1:]
+        if latest and self.stage_of(latest[0])["at_once"]:
+            return [one for one in self.started_rounds if one["stage"] == latest[0]["stage"]]
+        return latest
+
+    @property
     def open_matches(self):
         return [match for match, status in self.match_statuses.items() if status == "playing"]
 

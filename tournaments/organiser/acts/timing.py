@@ -9,7 +9,7 @@ from tournaments.actions.acts.timing import LONGEST_EXTENSION
 from tournaments.models import ActKind, RoundStatus, Table
 from tournaments.organiser.acts.declared import DeclaredForm
 from tournaments.organiser.fields import DurationField
-from tournaments.pages.wording import table_name
+from tournaments.pages.wording import table_name, with_round
 from tournaments.policy.situations import Fact
 
 
@@ -29,7 +29,8 @@ class OnClocks(DeclaredForm):
         if not match_id.isalnum():
             return gettext("Every table")
         if table := Table.objects.filter(round__tournament=self.tournament, fixtures=match_id).first():
-            return table_name(self.tournament.stage_settings[table.round.stage], table.slot, table.number)
+            stage = self.tournament.stage_settings[table.round.stage]
+            return with_round(stage, table.round.number, table_name(stage, table.slot, table.number))
         return ""
 
 
