@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from random import SystemRandom
 from statistics import mean
 
@@ -13,7 +13,6 @@ from accounts.models import Kind, User
 from accounts.players import house_bots
 from foundation.db import sql
 from foundation.db.batches import batches
-from foundation.jobs.due import STALE_AFTER
 from foundation.jobs.retries import try_later_if_it_fails
 from games.catalogue import LEVELS
 from games.clocks import outages
@@ -26,6 +25,7 @@ from matchmaking.pools import Pool, Waiting
 from ratings.queries.current import current_ratings
 
 TABLES_AT_ONCE = 50
+SHORTEST_RUN = 1.0  # seconds, after which the other jobs of its worker may have a turn
 TABLES_REMEMBERED = 3  # of which a player's company is avoided
 USUAL_LEVEL = "normal"
 PAUSE_FOR_OTHER_WRITERS = 0.03  # seconds: SQLite has no line for its lock, so those who want it try now and then
@@ -33,23 +33,26 @@ PAUSE_FOR_OTHER_WRITERS = 0.03  # seconds: SQLite has no line for its lock, so t
 
 def seat_waiting_players(now: datetime) -> bool:
     """Give each waiting player one table at most. Says whether more may be possible."""
+    began = time.monotonic()
     ready = pools.ready_pools(now)
     if not ready or outages.clock_time(now) < now.timestamp():  # in an outage nobody could reach their table
         return False
     started = 0
-    stop_at = None
+    stop_after = None
     for pool, members in ready.items():
         with try_later_if_it_fails(pool.among(pools.available(now)), now, f"The queue of {pool.game} failed"):
             seekers = pools.seekers_of(pool, members, now)
             tables = pairing.pair(seekers, pool.seats, others_are_playing=pools.others_are_playing(pool, now))
             as_read = {wish.player_id: wish for wish in members}
             for batch in batches(tables, TABLES_AT_ONCE):
-                stop_at = stop_at or time.monotonic() + STALE_AFTER
-                if started and time.monotonic() > stop_at:
+                elapsed = time.monotonic() - began
+                # The next run must read and pair everyone again, so this one writes for longer than that took.
+                stop_after = stop_after or max(SHORTEST_RUN, 4 * elapsed)
+                if started and elapsed > stop_after:
                     return True
                 if started and connection.vendor == "sqlite":
                     time.sleep(PAUSE_FOR_OTHER_WRITERS)
-                started += _start_tables(pool, batch, as_read, now)
+                started += _start_tables(pool, batch, as_read, now + timedelta(seconds=elapsed))
     return started > 0
 
 

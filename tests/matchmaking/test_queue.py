@@ -243,6 +243,13 @@ def test_a_change_while_the_queue_thinks_is_heeded(monkeypatch, change):
     assert is_queued(bo)
 
 
+def test_a_crowd_is_seated_in_several_transactions(monkeypatch):
+    monkeypatch.setattr(seating, "TABLES_AT_ONCE", 2)
+    join(*[person() for _ in range(11)])
+    assert len(run()) == 5
+    assert Seat.objects.values("player").distinct().count() == 10
+
+
 def test_two_runs_at_once_do_not_both_seat_the_same_players(monkeypatch):
     join(person(), person())
     pair = pairing.pair
