@@ -65,7 +65,7 @@ class Pace:
 
     def slowest_of(self, matches: int) -> float:
         """The median length of a round that waits for this many matches."""
-        quantile = 0.5 ** (1 / matches)
+        quantile: float = 0.5 ** (1 / matches)
         return self.lengths[round(quantile * (len(self.lengths) - 1))]
 
 
