@@ -4,6 +4,7 @@ from django.template.loader import render_to_string
 
 from accounts.models import User
 from foundation.panels import panel
+from games.clocks.deadlines import NO_TURN_CLOCK
 from games.notices import SHORTEST_TURN_NOTICED
 from games.pages import listings
 from games.queries.schemas import MatchState
@@ -28,7 +29,7 @@ def matches_at_once(request: HttpRequest, state: MatchState) -> str:
 
 @panel("turn_clock")
 def warn_of_a_fast_clock(request: HttpRequest, per_turn: int) -> str:
-    if per_turn >= SHORTEST_TURN_NOTICED.total_seconds():
+    if per_turn == NO_TURN_CLOCK or per_turn >= SHORTEST_TURN_NOTICED.total_seconds():
         return ""
     return render_to_string("notifications/fast_clock.html")
 

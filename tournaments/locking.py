@@ -9,7 +9,7 @@ from django.db import transaction
 from foundation.db.locks import take_lock
 from foundation.jobs.hints import hint
 from tournaments.models import RoundStatus, Status, Tournament
-from tournaments.queries import pause_ends
+from tournaments.queries import duplicates, pause_ends
 
 DIRECTOR = "tournaments.direct"
 
@@ -38,4 +38,4 @@ def next_wake(tournament: Tournament) -> datetime | None:
     drafts = tournament.rounds.filter(status=RoundStatus.DRAFT)
     if tournament.paused_at is None and (publishes_at := drafts.values_list("publishes_at", flat=True).first()):
         return publishes_at
-    return pause_ends.next_pause_end(tournament)
+    return pause_ends.next_pause_end(tournament) or duplicates.closing_time(tournament)

@@ -281,6 +281,8 @@ def _of_round(tournament: Tournament, played: Round, occasion: str, template: st
 
 def _first_deadline(tournament: Tournament, played: Round, now: datetime) -> datetime | None:
     """How soon a seat can run out of time: on its turn clock, or in its time bank."""
+    if played.is_duplicate:
+        return played.ends_at
     deadlines = [_end_of_turn(tournament, now)]
     if played.ends_at:
         seats = tournament.stage_settings[played.stage].table_size

@@ -22,7 +22,7 @@ from games.queries.schemas import MatchState
 from games.signals import event_names_requested
 from tournaments.actions import calendars, rulings
 from tournaments.models import Entry, EntryStatus, Fixture, Status, Tournament
-from tournaments.pages import listing, wording
+from tournaments.pages import deals, listing, wording
 
 ON_THE_HOME_PAGE, ON_A_PROFILE = 4, 10
 ON_A_BOTS_PAGE = IN_THE_VACATION_FORM = 20
@@ -57,6 +57,9 @@ def place_in_tournament(request: HttpRequest, match: MatchState) -> str:
         "table_name": wording.table_name(stages[played.stage], table.slot, table.number),
         "series": stages[played.stage].matches_per_table,
     }
+    if played.is_duplicate:
+        context |= deals.panel_context(fixture, match, request.user)
+        return render_to_string("tournaments/duplicate/panel.html", context | {"state": match})
     return render_to_string("tournaments/panels/match.html", context)
 
 

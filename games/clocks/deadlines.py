@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from accounts.availability.quiet_hours import Rest
 from games.rules.contract import Game
 
+NO_TURN_CLOCK = 0  # as `per_turn`: only the match's limit runs, and there are no time banks
 SHORTEST_TURN = 5
 LONGEST_TURN = 30 * 86_400
 DEFAULT_TURN = 86_400

@@ -13,7 +13,7 @@ from games.boards import presenter_of
 from games.boards.presenter import Presenter
 from games.clocks import deadlines, misses
 from games.models import Ending, LiveSeat, Match, Origin, Seat, Status
-from games.queries.match_state import awaited_seats
+from games.queries.match_state import awaited_seats, most_urgent_first
 from games.signals import event_names_requested
 
 _URGENT = timedelta(hours=2)
@@ -75,21 +75,23 @@ def event_names(match_ids: list[str]) -> dict[str, str]:
 
 def my_turns(player: User, now: datetime, limit: int) -> list[Listing]:
     """Most urgent first."""
-    seats = awaited_seats().filter(player=player).order_by("deadline")
+    seats = most_urgent_first(awaited_seats().filter(player=player))
     times = seats.values_list("match_id", "deadline", "match__live__ends_at", "match__live__paused_at")[:limit]
     due = {match_id: None if paused else deadlines.earliest(own, ends_at) for match_id, own, ends_at, paused in times}
     affordable = misses_left(seats.filter(match_id__in=due))
     timed = []
-    for listing in listings_of(_matches().filter(pk__in=due), player.pk):
+    matches = _matches().in_bulk(due)
+    for listing in listings_of([matches[match_id] for match_id in due], player.pk):
         counted = replace(listing, misses_left=affordable.get(listing.match.pk))
         timed.append(_with_deadline(counted, due[listing.match.pk], now))
     return sorted(timed, key=lambda listing: timedelta.max if listing.time_left is None else listing.time_left)
 
 
 def misses_left(own_seats: QuerySet[LiveSeat]) -> dict[str, int]:
-    """By match."""
+    """By match, where a turn clock runs."""
     found = {}
-    rows = own_seats.values_list("match_id", "misses", "match__per_turn", "bank", "clock_started", "deadline")
+    on_the_clock = own_seats.exclude(match__per_turn=deadlines.NO_TURN_CLOCK)
+    rows = on_the_clock.values_list("match_id", "misses", "match__per_turn", "bank", "clock_started", "deadline")
     for match_id, missed, per_turn, bank, started, deadline in rows:
         running_turn = deadline - started if deadline and started else None
         found[match_id] = misses.left(missed, per_turn, bank, running_turn)
@@ -142,7 +144,8 @@ def open_tables() -> QuerySet[Match]:
 
 
 def tables_in_play() -> QuerySet[Match]:
-    return _matches().filter(live__isnull=False, status=Status.PLAYING)
+    """Those that can be watched, which a shared deal cannot."""
+    return _matches().filter(live__isnull=False, status=Status.PLAYING, deal=None)
 
 
 def _matches() -> QuerySet[Match]:

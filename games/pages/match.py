@@ -143,7 +143,7 @@ def _other_tables(request: HttpRequest, state: MatchState) -> dict[str, Any]:
     if request.user.pk is None or state.legal:
         return {}
     elsewhere = match_state.awaited_seats().filter(player_id=request.user.pk).exclude(match_id=state.id)
-    waiting = list(elsewhere.order_by("deadline").values_list("match_id", flat=True))
+    waiting = list(match_state.most_urgent_first(elsewhere).values_list("match_id", flat=True))
     if waiting:
         return {"next_table": waiting[0], "tables_waiting": len(waiting)}
     is_seated = state.seat is not None and not status.move_is_pending(state)

@@ -28,6 +28,7 @@ BATCH = 200  # seats for each asker in one run
 READ_AT_ONCE = 25  # matches; a slow bot may have time for only one of them
 RUN_SECONDS = 0.05  # of thought, for all askers together; a turn that opens meanwhile waits for the next run
 ASKERS_WITHOUT_PEOPLE = 4  # in one run, or just one while a person waits
+STUDIES_EARLIER_ROUNDS = "expert"  # only this level, since they cost a query for each move
 
 # The asker is the table's host, or the host's owner. A tournament's round has no host, and its matches share a time.
 # All the tables from the queue are one asker.
@@ -121,18 +122,27 @@ def _with_states(seats: list[HouseSeat]) -> Iterator[tuple[HouseSeat, MatchState
 
 
 def _choose(seat: HouseSeat, state: MatchState) -> Action:
-    """If the bot fails, its seat makes a random move and the match goes on."""
     assert state.seat is not None
     sight = Sight(state.seat, len(state.seats), state.options, state.view, state.legal, state.events or ())
-    if seat.level == "expert":  # the only one that studies earlier rounds, which cost a query for each move
+    if seat.level == STUDIES_EARLIER_ROUNDS:
         witnessed = match_state.events_of(state.id, state.seat)
         sight = replace(sight, earlier=[event for event in witnessed if event["round"] < state.view["round"]])
-    random = _random
-    if seat.bot_seed:  # on a shared deal, equal play meets equal replies
-        random = Random(f"{seat.bot_seed}:{state.seat}:{state.turn}")
+    random = chance_on_deal(seat.bot_seed, state.seat, state.turn) if seat.bot_seed else _random
+    return think(state.game, seat.level, sight, random, f"match {state.id}")
+
+
+def chance_on_deal(bot_seed: str, seat: int, turn: int) -> Random:
+    """On a shared deal, equal play meets equal replies."""
+    return Random(f"{bot_seed}:{seat}:{turn}")
+
+
+def think(game: str, level: str, sight: Sight, random: Random, where: str) -> Action:
+    """If the bot fails, its seat makes a random move and play goes on. `where` is for the log."""
+    if level != STUDIES_EARLIER_ROUNDS:
+        sight = replace(sight, earlier=())
     try:
-        action = offering_of(state.game).bots[seat.level](sight, random)
-        return state.legal[state.legal.index(action)]
+        action = offering_of(game).bots[level](sight, random)
+        return sight.legal[sight.legal.index(action)]
     except Exception as error:
-        logger.error("The %s house bot failed in match %s: %s", seat.level, state.id, failures.describe(error))
-        return random.choice(state.legal)
+        logger.error("The %s house bot failed in %s: %s", level, where, failures.describe(error))
+        return random.choice(sight.legal)

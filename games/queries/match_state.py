@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 import msgspec
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
 from foundation.db import sql
@@ -98,7 +98,7 @@ _INBOX = f"""
     SELECT {_MATCH_COLUMNS} FROM games_liveseat own
     JOIN games_livematch live ON live.match_id = own.match_id JOIN games_match terms ON terms.id = own.match_id
     WHERE own.player_id = %s AND own.turn IS NOT NULL AND own.action IS NULL AND own.left_at IS NULL
-    ORDER BY own.deadline, own.id LIMIT {{limit}} OFFSET {{start}}
+    ORDER BY own.deadline NULLS LAST, own.id LIMIT {{limit}} OFFSET {{start}}
 """
 _SEATS = f"""
     SELECT {_SEAT_COLUMNS} FROM games_seat seat LEFT JOIN accounts_user player ON player.id = seat.player_id
@@ -133,13 +133,18 @@ def states_of(match_ids: Sequence[str], viewer_id: int | None) -> list[MatchStat
 
 
 def inbox(player_id: int, start: int = 0, limit: int = 100) -> list[MatchState]:
-    """The matches that await the player's move, soonest deadline first."""
+    """The matches that await the player's move, soonest deadline first. Those with no turn clock come last."""
     return _states(_match_rows(_INBOX.format(limit=int(limit), start=int(start)), [player_id]), player_id)
 
 
 def awaited_seats() -> QuerySet[LiveSeat]:
     """For counting and for deadlines; a seat's view, legal list and move are its player's alone."""
     return LiveSeat.objects.filter(AWAITED).defer("view", "legal", "action")
+
+
+def most_urgent_first(seats: QuerySet[LiveSeat]) -> QuerySet[LiveSeat]:
+    """In the inbox's order."""
+    return seats.order_by(F("deadline").asc(nulls_last=True), "pk")
 
 
 def add_round_events(states: Sequence[MatchState]) -> None:

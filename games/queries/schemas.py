@@ -20,7 +20,7 @@ class MatchSeat(Struct):
 
 
 class MatchClock(Struct):
-    """`bank` is the viewer's own, as it stood when their clock last started."""
+    """`per_turn` is 0 if no turn clock runs. `bank` is the viewer's own, as it stood when their clock last started."""
 
     per_turn: int
     paused: bool = False

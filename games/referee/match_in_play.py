@@ -237,7 +237,8 @@ class MatchInPlay(Struct):
             self.orders[seat.number].passed = False
 
     def _set_deadline(self, seat: SeatRow, started: float) -> None:
-        seat.deadline = deadlines.deadline(started, self.per_turn, seat.bank, self.rests.get(seat.player_id))
+        if self.per_turn != deadlines.NO_TURN_CLOCK:
+            seat.deadline = deadlines.deadline(started, self.per_turn, seat.bank, self.rests.get(seat.player_id))
 
     def _clock_time(self, now: float) -> float:
         """Clocks stand still during a pause."""

@@ -40,7 +40,8 @@ class Terms:
 
 def settle_options(terms: Terms, seats: int) -> dict[str, Any]:
     """Refuse impossible terms; otherwise give the options with their defaults filled in."""
-    if not deadlines.SHORTEST_TURN <= terms.per_turn <= deadlines.LONGEST_TURN:
+    has_only_a_limit = terms.per_turn == deadlines.NO_TURN_CLOCK and terms.ends_at is not None
+    if not has_only_a_limit and not deadlines.SHORTEST_TURN <= terms.per_turn <= deadlines.LONGEST_TURN:
         raise Refusal(422, "invalid_clock", _("A turn may last from 5 seconds to 30 days."))
     try:
         return rules_of(terms.game).settle(seats, terms.options)
@@ -123,7 +124,7 @@ def _deal_one(match: Match, seats: Sequence[Seat], seed: str, now: float, ends_a
     for seat in seats:
         assert seat.player is not None
         row = SeatRow(seat.pk, match.pk, seat.number, seat.player.pk, str(seat.player.kind))
-        if ends_at is not None and row.kind != Kind.HOUSE:
+        if ends_at is not None and row.kind != Kind.HOUSE and match.per_turn != deadlines.NO_TURN_CLOCK:
             row.bank = (ends_at - now) * deadlines.bank_share(game, len(seats))
         seat_rows.append(row)
     position, events = Position.deal(game, len(seats), match.options, SeededChance(seed))

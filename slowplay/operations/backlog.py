@@ -11,7 +11,7 @@ from games.queries.match_state import awaited_seats
 from notifications.categories import Channel
 from notifications.models import Delivery, QueuedNotice
 from ratings.models import Notice
-from tournaments.models import Tournament
+from tournaments.models import RoundDeal, Tournament
 
 
 def ages(now: datetime) -> dict[str, float]:
@@ -21,6 +21,7 @@ def ages(now: datetime) -> dict[str, float]:
         "clocks": (LiveMatch.objects.filter(wake_at__gt=0), "wake_at"),
         "house_bots": (awaited_seats().filter(kind=Kind.HOUSE), "clock_started"),
         "tournaments": (Tournament.objects.all(), "wake_at"),
+        "par": (RoundDeal.objects.all(), "wake_at"),
         "ratings": (Notice.objects.all(), "wake_at"),
         "mail": (Delivery.objects.filter(channel=Channel.MAIL), "send_at"),
         "notices": (QueuedNotice.objects.filter(is_new=True), "created_at"),

@@ -36,6 +36,17 @@ def knockout(table_size=2, **settings):
     return {"format": "knockout", "table_size": table_size, **settings}
 
 
+def duplicate(table_size=2, deals=2, **settings):
+    usual = {"format": "duplicate", "table_size": table_size, "matches_per_table": deals}
+    return usual | {"rivals": "easy", "round_limit": DAY} | settings
+
+
+def deals_of(tournament, player):
+    """The player's matches in the latest round, in order."""
+    fixtures = tournament.rounds.latest_started().fixtures.filter(table__players=[player.pk])
+    return [fixture.match for fixture in fixtures.select_related("match")]
+
+
 def intent(by, reason="For the test.", now=None, key=""):
     return Intent(by, now or timezone.now(), reason, key)
 

@@ -86,6 +86,20 @@ def move(player, match, action=None, now=None):
     resolving.resolve_moves(now)
 
 
+def finish(player, match, choose=lambda state: state.legal[0]):
+    """Play one match against house bots to its end. No other job runs."""
+    for _ in range(1000):
+        _let_the_house_play(timezone.now())
+        state = seen_by(player, match)
+        if state.ending:
+            return state
+        if state.legal:
+            move(player, match, choose(state))
+        else:
+            resolving.resolve_timers(timezone.now(), expired_by=0)  # it was over as soon as it was dealt
+    raise AssertionError("the match never ended")
+
+
 def play_out(players, seed=0, now=None):
     """Have the players make random moves, and the workers work, until nothing awaits any of them."""
     random = Random(seed)

@@ -12,7 +12,7 @@ from tournaments import log, notices
 from tournaments.director import editions, places, round_limits, rounds
 from tournaments.log import Intent
 from tournaments.models import Act, ActKind, RoundStatus, Status, Tournament
-from tournaments.policy import access, plans, recurrence
+from tournaments.policy import access, households, plans, recurrence
 from tournaments.policy.plans import TournamentPlan
 
 
@@ -67,6 +67,8 @@ def edit(
         _check_changeable(tournament, wanted, changed)
         for name, value in plans.columns_of(wanted).items():
             setattr(tournament, name, value)
+        if "stages" in changed:
+            households.check_field(tournament)
         act.details = {"changed": changed}
         if tournament.is_coming:
             editions.follow_settings(tournament, wanted, changed)
@@ -117,6 +119,8 @@ def _follow_edit_after_start(tournament: Tournament, now: datetime) -> None:
     if waiting and not tournament.review_rounds:
         tournament.rounds.filter(status=RoundStatus.DRAFT).update(publishes_at=now)
         rounds.advance(tournament, now, held_up=True)
+    elif tournament.has_duplicate_stage:  # without late entry, it may have nobody left to wait for
+        rounds.advance(tournament, now)
 
 
 def _follow_edit_before_start(tournament: Tournament, changed: list[str], act: Act) -> None:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from tournaments import formats
 from tournaments.models import Fixture, Round, Status
+from tournaments.queries import duplicates
 from tournaments.queries.snapshots import Snapshot
 
 MOST_SHOWN = 100
@@ -74,7 +75,7 @@ def with_ruling(snapshot: Snapshot, fixture: Fixture, ranks_by_match: RanksByMat
         if match_id not in ranks_by_match:
             matches.append(match)
         elif ranks := ranks_by_match[match_id]:
-            matches.append(replace(match, ranks=tuple(ranks), void=False))
+            matches.append(replace(match, ranks=tuple(ranks), void=False, unfinished=False))
         else:
             matches.append(replace(match, ranks=None, void=True))
     rounds = list(snapshot.event.rounds)
@@ -129,9 +130,10 @@ def effects_of(
     later_stage_began = before.rounds[-1].stage > stage
     was = _table_of(snapshot, before, fixture)
     table = _table_of(snapshot, ruled, fixture)
+    is_series = not before.stages[stage].is_duplicate  # whose deals count one by one
     return RulingEffects(
-        series=_series_changes(snapshot, stage, was, table),
-        open_in_series=sum(not match.is_over for match in table.matches),
+        series=_series_changes(snapshot, stage, was, table) if is_series else [],
+        open_in_series=sum(not match.is_over for match in table.matches) if is_series else 0,
         standings=_standing_changes(snapshot, after, None),
         stage_standings=_standing_changes(snapshot, after, stage) if later_stage_began else [],
         bracket=_bracket_changes(snapshot, after, stage),
@@ -146,6 +148,8 @@ def _gone_on(snapshot: Snapshot, event: formats.Event) -> formats.Event:
     """With the round that the director would start at once, since its byes and its stage bear on the standings."""
     tournament = snapshot.tournament
     if tournament.paused_at or tournament.review_rounds or event.has_open_table:
+        return event
+    if duplicates.waits_for_late_entrants(tournament):
         return event
     drawn = formats.next_round(event)
     if isinstance(drawn, formats.Over):

@@ -8,7 +8,7 @@ from games.models import Origin
 from games.play.clock_changes import start_clocks_later
 from games.setup.start import Terms, start_matches
 from tournaments import formats, notices
-from tournaments.director import drawing, round_limits
+from tournaments.director import drawing, duplicate, round_limits
 from tournaments.models import Fixture, Round, RoundStatus, Table, Tournament
 from tournaments.queries import snapshots
 from tournaments.queries.snapshots import Snapshot
@@ -48,6 +48,8 @@ def _time_taken_since(now: datetime) -> timedelta:
 
 
 def _start_matches(snapshot: Snapshot, played: Round, tables: list[Table], now: datetime) -> list[str]:
+    if played.is_duplicate:
+        return duplicate.start_round(snapshot.tournament, played, tables, now)
     series = snapshot.event.stages[played.stage].matches_per_table
     fixtures = [
         Fixture(table=table, round=table.round, number=number, entries=order)

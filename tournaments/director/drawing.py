@@ -11,7 +11,7 @@ import msgspec
 
 from tournaments import formats
 from tournaments.models import Round, Status, Table, Tournament
-from tournaments.queries import open_matches, snapshots
+from tournaments.queries import duplicates, open_matches, snapshots
 from tournaments.queries.snapshots import Snapshot
 
 
@@ -25,6 +25,8 @@ def prepare_next_round(tournament: Tournament) -> None:
     if tournament.status != Status.RUNNING or tournament.paused_at:
         return
     if open_matches.open_fixtures(tournament).exists() or tournament.rounds.draft():
+        return
+    if duplicates.waits_for_late_entrants(tournament):
         return
     event = snapshots.load(tournament).event
     if not event.has_open_table:  # unless somebody else has just drawn it

@@ -77,6 +77,9 @@ def _save(forecast: Forecast, now: datetime) -> None:
 def _worth_simulating(tournament: Tournament) -> Snapshot | None:
     if tournament.status != Status.RUNNING or tournament.entries.exclude(seed=None).count() > MOST_ENTRANTS:
         return None
+    latest = tournament.rounds.latest_started()
+    if any(stage.is_duplicate for stage in tournament.stage_settings[latest.stage if latest else 0 :]):
+        return None  # ratings say how players do against each other, not against house bots on one deal
     snapshot = snapshots.load(tournament)
     return snapshot if formats.play_out_work(snapshot.event) <= MOST_WORK else None
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import datetime
 
-from django.db.models import Q
+from django.db.models import F, Q
 
 from accounts.models import User
 from games.play import forfeits
@@ -32,6 +32,8 @@ def check_not_at_table_with(tournament: Tournament, manager: User, player: User)
 
 def forfeit_seats(tournament: Tournament, players: Iterable[User], now: datetime) -> None:
     players = list(players)
-    seated = open_matches.open_fixtures(tournament).filter(match__seats__player__in=players)
+    # A house bot may be both an entrant and a rival at other entrants' duplicate tables.
+    as_entrant = Q(match__deal=None) | Q(match__seats__number=F("match__deal__in_round__seat"))
+    seated = open_matches.open_fixtures(tournament).filter(as_entrant, match__seats__player__in=players)
     if match_ids := list(seated.values_list("pk", flat=True)):
         forfeits.remove_players(players, now, match_ids)

@@ -9,6 +9,7 @@ from tournaments import log, notices
 from tournaments.director import round_limits
 from tournaments.models import ActKind, RoundStatus, Status, Table, Tournament
 from tournaments.policy import plans
+from tournaments.queries import duplicates
 
 
 def give_back(tournament: Tournament, lost: timedelta, now: datetime) -> None:
@@ -44,6 +45,8 @@ def _lengthen_round(tournament: Tournament, lost: timedelta, now: datetime) -> N
         limit = live.aggregate(last=Max(round_end))["last"]
         if played.ends_at and limit:
             played.move_limit(timedelta(seconds=limit - played.ends_at.timestamp()))
+        elif duplicates.waits_for_late_entrants(tournament) and lost > timedelta():
+            played.move_limit(lost)
     for draft in tournament.rounds.filter(status=RoundStatus.DRAFT):
         if draft.publishes_at:
             draft.publishes_at += lost

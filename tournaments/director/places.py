@@ -11,6 +11,7 @@ from tournaments import notices
 from tournaments.director import forfeits, rounds, seeding
 from tournaments.models import Entry, EntryStatus, Status, Tournament
 from tournaments.policy import access, capacity
+from tournaments.queries import duplicates
 
 
 def give(tournament: Tournament, players: Sequence[User], status: EntryStatus, now: datetime) -> list[Entry]:
@@ -72,12 +73,15 @@ def take_away(
 ) -> None:
     """The player's open seats are forfeited, and before the start the place goes to whoever waits.
 
-    `removed` says that a manager withdrew them.
+    `removed` says that a manager withdrew them. Someone who leaves a duplicate stage by choice keeps their deals.
     """
     held_a_place = entry.status == EntryStatus.ENTERED
     entry.status, entry.removed = status, removed
     entry.save(update_fields=["status", "removed"])
-    if held_a_place:
+    if duplicates.running_round(tournament):
+        if removed or status != EntryStatus.WITHDRAWN:
+            forfeits.forfeit_seats(tournament, [entry.player], now)
+    elif held_a_place:
         forfeits.forfeit_seats(tournament, [entry.player], now)
         promote(tournament, now)
     if held_a_place or entry.seed:

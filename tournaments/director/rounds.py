@@ -4,7 +4,7 @@ from datetime import datetime
 
 from foundation.db import sql
 from tournaments import formats, log, notices
-from tournaments.director import dealing, drawing, forecasts, forfeits, pauses, round_limits
+from tournaments.director import dealing, drawing, duplicate, forecasts, forfeits, pauses, round_limits
 from tournaments.models import (
     HOLDING,
     ActKind,
@@ -25,11 +25,12 @@ def advance(tournament: Tournament, now: datetime, *, held_up: bool = False) -> 
     if tournament.status != Status.RUNNING:
         return
     forecasts.ask(tournament, now)
-    if open_matches.open_fixtures(tournament).exists():
+    if duplicate.keep_open(tournament, now) or open_matches.open_fixtures(tournament).exists():
         return
     if played := tournament.rounds.running().first():
         pauses.close_round(tournament, played, now)
         played.together().update(status=RoundStatus.FINISHED, finished_at=now)
+    duplicate.publish_deals(tournament)
     if tournament.paused_at or tournament.rounds.draft():
         return
     drop_closed_accounts(tournament, now)

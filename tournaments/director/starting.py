@@ -11,7 +11,7 @@ from foundation.ids import new_id
 from foundation.refusals import Refusal
 from games.catalogue import rules_of
 from tournaments import log, notices
-from tournaments.director import drawing, editions, places, round_limits, rounds, seeding
+from tournaments.director import drawing, duplicate, editions, places, round_limits, rounds, seeding
 from tournaments.log import Intent
 from tournaments.models import Act, ActKind, Ending, EntryStatus, Status, Tournament
 from tournaments.policy import access, admission
@@ -55,6 +55,7 @@ def start_on_time(tournament: Tournament, now: datetime) -> None:
 def call_off(tournament: Tournament, ending: Ending, note: str, now: datetime) -> None:
     tournament.status, tournament.ending, tournament.ending_note = Status.CANCELLED, ending, note
     tournament.finished_at, tournament.paused_at = now, None
+    duplicate.publish_deals(tournament)
     notices.cancelled(tournament, now)
     editions.schedule_next(tournament, now)
     tournament.invitations.all().delete()
@@ -65,7 +66,9 @@ def _begin(tournament: Tournament, now: datetime) -> None:
     willing = tournament.entries.holding().count()
     _settle_field(tournament, now)
     entries = list(tournament.entries.entered())
-    needed = max(tournament.min_players, rules_of(tournament.game).min_seats)
+    needed = tournament.min_players
+    if not tournament.stage_settings[0].is_duplicate:  # where house bots take the other seats
+        needed = max(needed, rules_of(tournament.game).min_seats)
     if len(entries) < needed:
         enough_had_entered = willing > 0 and max(willing, tournament.fill_to or 0) >= needed
         raise TooFewPlayers(len(entries), needed, Ending.NO_CHECK_IN if enough_had_entered else Ending.TOO_FEW_CAME)

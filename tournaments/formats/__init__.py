@@ -20,7 +20,7 @@ and `slot`, and hand them back with the matches' results. All values are frozen 
 
 History may be edited freely: swap players between a round's tables and byes, put another entrant in a seat, void or
 correct any match. Change an entrant's `status` to withdraw, disqualify or bring them back; append one for late entry,
-which a first stage takes if it is a Swiss or a league with no cut, played round by round.
+which a first stage takes if it has no cut and is a Swiss, a duplicate stage or a league played round by round.
 See docs/formats.md for the rules.
 """
 
@@ -52,6 +52,7 @@ from tournaments.formats.values import (
     Entrant,
     Event,
     Match,
+    Outcome,
     Over,
     Pairing,
     Reason,
@@ -76,6 +77,7 @@ __all__ = [
     "Finish",
     "Knock",
     "Match",
+    "Outcome",
     "Over",
     "Pairing",
     "Reason",

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tournaments.formats import elimination, league, swiss
+from tournaments.formats import duplicate, elimination, league, swiss
 from tournaments.formats.elimination import BracketTable
 from tournaments.formats.ranking import field_of, standings
 from tournaments.formats.values import Draw, Event, Over, Player, Round
@@ -41,7 +41,7 @@ def next_round(event: Event, *, quick: bool = False) -> Round | Over:
     current = event.rounds[-1].stage if event.rounds else 0
     for stage in range(current, len(event.stages)):
         has_begun = bool(event.rounds_of(stage))
-        if has_begun and event.stages[stage].at_once:
+        if has_begun and (event.stages[stage].at_once or event.stages[stage].is_duplicate):
             continue
         if drawn := _next_in_stage(event, stage, quick):
             return drawn
@@ -64,7 +64,8 @@ def starting_together(event: Event, first: Round) -> list[Round]:
 
 def _next_in_stage(event: Event, stage: int, quick: bool) -> Round | None:
     field, active = field_of(event, stage), event.active
-    if len(active.intersection(field)) < event.min_seats:
+    may_play_alone = stage == 0 and event.stages[0].is_duplicate  # against par
+    if len(active.intersection(field)) < (1 if may_play_alone else event.min_seats):
         return None
     drawn = _draw(event, stage, field, quick)
     if drawn is None:
@@ -79,6 +80,8 @@ def _draw(event: Event, stage: int, field: list[Player], quick: bool) -> Draw | 
     random = Random(f"{event.seed}/{stage}/{played}")
     if settings.is_bracket:
         return elimination.draw(event, stage, field)
+    if settings.is_duplicate:
+        return duplicate.draw(event, field)
     if settings.format == "league":
         return league.draw(event, stage, field, random)
     if played >= (settings.rounds or 0):
@@ -92,7 +95,7 @@ def _ran_its_course(event: Event, stage: int) -> bool:
     settings, rounds = event.stages[stage], event.rounds_of(stage)
     if settings.is_bracket:
         return elimination.was_decided(event, stage, field_of(event, stage))
-    if len(event.active.intersection(field_of(event, stage))) >= event.min_seats:
+    if settings.is_duplicate or len(event.active.intersection(field_of(event, stage))) >= event.min_seats:
         return True
     largest = max(league.group_sizes(settings, len(rounds[0].field), event.min_seats))
     return len(rounds) >= league.length(settings, largest)
@@ -155,6 +158,8 @@ def _difference(event: Event, real: Round, old: Round | None, new: Round | None)
     if real.number == 1 and new and set(new.field) != set(real.field):
         leaving, joining = set(real.field) - set(new.field), set(new.field) - set(real.field)
         return Knock(real.stage, 1, "cut", slots, tuple(sorted(leaving)), tuple(sorted(joining)))
+    if new and event.stages[real.stage].is_duplicate:
+        return None  # the order of its tables decides nothing
     if real.number == 1 or not event.stages[real.stage].is_bracket:
         return Knock(real.stage, real.number, "pairing", slots)
     leaving = {player for slot in slots for player in sat[slot] - would.get(slot, set())}

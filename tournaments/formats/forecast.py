@@ -43,7 +43,9 @@ def outline(stages: Sequence[Stage], players: int, min_seats: int = 2) -> list[S
     outlines = []
     for stage in stages:
         players = min(players, stage.cut or players)
-        if players < min_seats:
+        if stage.is_duplicate:
+            outlines.append(StageOutline(players, (RoundOutline((stage.table_size,) * players, 0),)))
+        elif players < min_seats:
             outlines.append(StageOutline(players, ()))
         elif stage.is_bracket:
             outlines.append(_bracket_outline(stage, players))
@@ -69,6 +71,8 @@ def rounds_left(event: Event) -> list[int]:
 @lru_cache(maxsize=1024)
 def most_rounds(stage: Stage, players: int, min_seats: int, begun: bool = False) -> int:
     """Until a stage begins its field may shrink, and a slightly smaller one, at smaller tables, can take longer."""
+    if stage.is_duplicate:
+        return 1
     if players < min_seats:
         return 0
     if stage.rounds:

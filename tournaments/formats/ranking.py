@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tournaments.formats import elimination, group_cut, league
+from tournaments.formats import duplicate, elimination, group_cut, league
 from tournaments.formats.scoring import RoundPoints, Sheets, measure, points_per_round, score_sheets
 from tournaments.formats.series import POINT, Finish, finishes
 from tournaments.formats.values import Event, Pairing, Player
@@ -31,6 +31,11 @@ class Standing(Struct, frozen=True):
     group: int | None = None  # from 1, in a league of several groups
     group_rank: int | None = None
     points_per_round: float | None = None  # orders those who have the same place in different groups
+
+    @property
+    def margin(self) -> float | None:
+        """In a duplicate stage: how far luck may have moved `points`, either way."""
+        return duplicate.margin([deal for line in self.lines for deal in line.deals])
 
 
 # What a row is sorted by, lowest first, each value with its name.

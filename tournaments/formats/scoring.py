@@ -7,6 +7,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from tournaments.formats import duplicate
+from tournaments.formats.duplicate import DealPoints
 from tournaments.formats.series import POINT, counts, shares, totals
 from tournaments.formats.values import Event, Pairing, Player, Round, Stage
 
@@ -22,6 +24,7 @@ class RoundPoints(Struct, frozen=True):
     opponents: tuple[Player, ...] = ()
     beat: tuple[Player, ...] = ()
     tied: tuple[Player, ...] = ()
+    deals: tuple[DealPoints, ...] = ()  # in a duplicate stage, where `points` is their sum
 
 
 class ScoreSheet(Struct):
@@ -32,6 +35,7 @@ class ScoreSheet(Struct):
     adjustment: int = 0
     match_points: int = 0
     score: int = 0
+    wins: int = 0
     lines: list[RoundPoints] = []
 
 
@@ -50,8 +54,11 @@ def score_sheets(event: Event, stage: int, field: Sequence[Player]) -> Sheets:
 
 
 def _score_round(sheets: Sheets, played: Round, settings: Stage) -> None:
-    for table in played.tables:
-        _score_table(sheets, played.number, table)
+    if settings.is_duplicate:
+        _score_deals(sheets, played)
+    else:
+        for table in played.tables:
+            _score_table(sheets, played.number, table)
     for bye in played.byes:
         sheets[bye.player].points += bye.points * POINT
         sheets[bye.player].lines.append(RoundPoints(played.number, "bye", bye.points, bye.slot))
@@ -60,6 +67,22 @@ def _score_round(sheets: Sheets, played: Round, settings: Stage) -> None:
         waiting = set(played.field).difference(played.absent) if settings.format == "league" else set()
         for player in sheets.keys() - played.present - waiting:
             sheets[player].lines.append(RoundPoints(played.number, "absent"))
+
+
+def _score_deals(sheets: Sheets, played: Round) -> None:
+    """Each deal counts as soon as it is finished."""
+    scored = duplicate.score_round(played)
+    for table in played.tables:
+        [player] = table.players
+        sheet, deals = sheets[player], tuple(scored[player])
+        points = round(sum(deal.exact_points for deal in deals) * POINT)
+        sheet.points += points
+        for match in table.matches:
+            if outcome := duplicate.outcome_of(player, match):
+                sheet.score += outcome.score
+                sheet.wins += outcome.rank == 1
+        kind: Literal["played", "open"] = "played" if table.is_over else "open"
+        sheet.lines.append(RoundPoints(played.number, kind, points / POINT, table.slot, deals=deals))
 
 
 def _score_table(sheets: Sheets, number: int, table: Pairing) -> None:
@@ -80,6 +103,7 @@ def _score_table(sheets: Sheets, number: int, table: Pairing) -> None:
         sheet.points += share
         sheet.match_points += earned[player]
         sheet.score += sums[player][3]
+        sheet.wins += rank == 1
         sheet.lines.append(RoundPoints(number, "played", share / POINT, table.slot, rank, others, beat, tied))
 
 
@@ -131,7 +155,7 @@ MEASURES: dict[str, Callable[[ScoreSheet, Sheets, set[Player]], float]] = {
     "points": lambda sheet, sheets, level: sheet.points / POINT,
     "opponents": _opponents,
     "head_to_head": _head_to_head,
-    "wins": lambda sheet, sheets, level: sum(line.rank == 1 for line in sheet.lines),
+    "wins": lambda sheet, sheets, level: sheet.wins,
     "beaten": _beaten,
     "match_points": lambda sheet, sheets, level: sheet.match_points / POINT,
     "score": lambda sheet, sheets, level: sheet.score,

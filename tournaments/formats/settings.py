@@ -4,7 +4,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from foundation.text.phrases import gettext_noop
-from tournaments.formats.values import DEFAULT_TIEBREAKS, FORMATS, MOST_ROUNDS_AT_ONCE, TIEBREAKS, Stage
+from tournaments.formats.values import (
+    DEFAULT_TIEBREAKS,
+    DUPLICATE_TIEBREAKS,
+    FORMATS,
+    MOST_ROUNDS_AT_ONCE,
+    RIVALS,
+    TIEBREAKS,
+    Stage,
+)
 
 MOST_STAGES = 5
 RANGES = {
@@ -13,6 +21,7 @@ RANGES = {
     "groups": (1, 1_000),
     "matches_per_table": (1, 64),
     "round_limit": (5, 366 * 86_400),
+    "pool": (1, 100),
 }
 ONLY_FOR = {
     "rounds": ("swiss", "league"),
@@ -20,8 +29,11 @@ ONLY_FOR = {
     "groups": ("league",),
     "reset": ("double_elimination",),
     "at_once": ("league",),
+    "rivals": ("duplicate",),
+    "pool": ("duplicate",),
 }
-DEFAULTS = {"groups": 1, "reset": True, "at_once": False}
+DEFAULTS = {"groups": 1, "reset": True, "at_once": False, "rivals": "normal", "pool": 1}
+NEEDED = {"swiss": ("rounds",), "duplicate": ("round_limit",)}
 
 
 class BadStages(ValueError):
@@ -57,7 +69,10 @@ def _read_stage(index: int, data: object, min_seats: int, max_seats: int) -> Sta
     if given.get("at_once") and given.get("rounds", 0) > MOST_ROUNDS_AT_ONCE:
         sentence = gettext_noop("Stage %(stage)s: at most %(most)s rounds can be played at once.")
         raise BadStages(sentence, index, "rounds", most=MOST_ROUNDS_AT_ONCE)
-    stage = Stage(**{**given, "tiebreaks": _read_tiebreaks(index, given.get("tiebreaks", DEFAULT_TIEBREAKS))})
+    if given.get("rivals", DEFAULTS["rivals"]) not in RIVALS:
+        sentence = gettext_noop("Stage %(stage)s: rivals must be one of: %(known)s.")
+        raise BadStages(sentence, index, "rivals", known=", ".join(RIVALS))
+    stage = Stage(**{**given, "tiebreaks": _tiebreaks_of(index, given)})
     if stage.is_bracket and min_seats > 2:
         raise BadStages(gettext_noop("Stage %(stage)s: a bracket needs a game that two can play."), index, "format")
     return stage
@@ -71,7 +86,7 @@ def _check_names(index: int, given: Mapping[str, Any]) -> None:
     if given.get("format") not in FORMATS:
         sentence = gettext_noop("Stage %(stage)s: the format must be one of: %(known)s.")
         raise BadStages(sentence, index, "format", known=", ".join(FORMATS))
-    for name in ("table_size", "rounds") if given["format"] == "swiss" else ("table_size",):
+    for name in ("table_size", *NEEDED.get(given["format"], ())):
         if name not in given:
             raise BadStages(gettext_noop("Stage %(stage)s needs a value for %(field)s."), index, name)
     for name, formats in ONLY_FOR.items():
@@ -90,6 +105,14 @@ def _check_range(index: int, given: Mapping[str, Any], name: str, least: int, mo
     else:
         sentence = gettext_noop("Stage %(stage)s: %(field)s must be a whole number from %(least)s to %(most)s.")
     raise BadStages(sentence, index, name, least=least, most=most)
+
+
+def _tiebreaks_of(index: int, given: Mapping[str, Any]) -> tuple[str, ...]:
+    """A duplicate stage has none unless they are named. It drops those that could split nobody."""
+    if given["format"] != "duplicate":
+        return _read_tiebreaks(index, given.get("tiebreaks", DEFAULT_TIEBREAKS))
+    named = _read_tiebreaks(index, given.get("tiebreaks", ()))
+    return tuple(name for name in named if name in DUPLICATE_TIEBREAKS)
 
 
 def _read_tiebreaks(index: int, names: object) -> tuple[str, ...]:

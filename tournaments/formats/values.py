@@ -5,12 +5,14 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 Player = int
-Format = Literal["swiss", "league", "knockout", "double_elimination"]
+Format = Literal["swiss", "league", "knockout", "double_elimination", "duplicate"]
 Status = Literal["active", "withdrawn", "disqualified"]
 
-FORMATS: tuple[Format, ...] = ("swiss", "league", "knockout", "double_elimination")
+FORMATS: tuple[Format, ...] = ("swiss", "league", "knockout", "double_elimination", "duplicate")
 TIEBREAKS = ("opponents", "head_to_head", "wins", "beaten", "match_points", "score", "seed")
 DEFAULT_TIEBREAKS = ("opponents", "head_to_head", "wins")
+DUPLICATE_TIEBREAKS = ("wins", "score", "seed")  # the others need opponents
+RIVALS = ("easy", "normal", "expert")
 # An event keeps the version that it started with, so an upgrade never changes its places. See docs/formats.md.
 SCORING_VERSION = 2
 MOST_ROUNDS_AT_ONCE = 40  # each is another table for every player
@@ -30,6 +32,12 @@ class Stage(Struct, frozen=True):
     reset: bool = True  # double elimination: a second final if the lower bracket's player wins the first
     round_limit: int | None = None  # seconds; only carried
     at_once: bool = False  # leagues: all rounds start together, and `round_limit` is for them all
+    rivals: str = "normal"  # duplicate: the level of the house bots at each table
+    pool: int = 1  # duplicate: each of an entrant's deals is drawn from so many
+
+    @property
+    def is_duplicate(self) -> bool:
+        return self.format == "duplicate"
 
     @property
     def is_bracket(self) -> bool:
@@ -48,6 +56,13 @@ class Entrant(Struct, frozen=True):
     apart: tuple[str, ...] = ()  # entrants who share any label are kept apart
 
 
+class Outcome(NamedTuple):
+    """How one seat did in one match."""
+
+    rank: int
+    score: int
+
+
 class Match(Struct, frozen=True):
     """`ranks`, `scores` and `tiebreaks` follow `players`, who are in seat order. No ranks and not void: still open."""
 
@@ -57,6 +72,10 @@ class Match(Struct, frozen=True):
     tiebreaks: tuple[int, ...] = ()
     forfeits: tuple[Player, ...] = ()
     void: bool = False
+    # In a duplicate stage:
+    deal: str = ""  # which of its pool
+    par: tuple[Outcome, ...] = ()  # of the house bots in the entrant's seat, once it is known
+    unfinished: bool = False  # it has ranks, but the entrant resigned or ran out of time
 
     @property
     def is_over(self) -> bool:
@@ -66,7 +85,8 @@ class Match(Struct, frozen=True):
 class Slot(NamedTuple):
     """Where a table stands in its stage. Stored as text, such as `lower-2-1`."""
 
-    # swiss, group, rest (a bye worth nothing), main (a knockout before its final), upper, lower, final or reset
+    # swiss, duplicate, group, rest (a bye worth nothing), main (a knockout before its final), upper, lower, final
+    # or reset
     side: str
     level: int  # the round within that side of a bracket, a league's group, or 1
     number: int  # from the top of the drawing

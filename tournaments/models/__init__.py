@@ -1,6 +1,7 @@
 """What is stored of a tournament."""
 
 from tournaments.models.calendars import CalendarKey
+from tournaments.models.duplicates import RoundDeal
 from tournaments.models.entries import HOLDING, Entry, EntryStatus, Invitation
 from tournaments.models.events import Admits, Ending, Forecast, Level, Note, Seeding, Status, Tournament
 from tournaments.models.log import Act, ActKind, Adjustment
@@ -25,6 +26,7 @@ __all__ = [
     "Recurrence",
     "Repeat",
     "Round",
+    "RoundDeal",
     "RoundStatus",
     "Seeding",
     "Status",

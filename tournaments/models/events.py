@@ -161,7 +161,7 @@ class Tournament(Timed):
         _("Fewest players"),
         Section.WHO,
         help_text=_("With fewer it is cancelled."),
-        bounds=HEAD_COUNTS,
+        bounds=(1, MOST_ENTRANTS),
     )
     min_rating = setting(models.IntegerField(null=True, blank=True), _("Lowest rating"), Section.WHO, bounds=RATINGS)
     max_rating = setting(models.IntegerField(null=True, blank=True), _("Highest rating"), Section.WHO, bounds=RATINGS)
@@ -169,7 +169,7 @@ class Tournament(Timed):
         models.BooleanField(default=False),
         _("Allow late entry"),
         Section.TIMES,
-        help_text=_("During a first stage that is a Swiss or a league, with no cut."),
+        help_text=_("During a first stage that is a Swiss, a league or a duplicate stage, with no cut."),
         after_start=True,
     )
     fill_to = setting(
@@ -219,6 +219,15 @@ class Tournament(Timed):
     @property
     def stage_settings(self) -> tuple[Stage, ...]:
         return msgspec.convert(self.stages, tuple[Stage, ...])
+
+    @property
+    def has_duplicate_stage(self) -> bool:
+        return any(stage.is_duplicate for stage in self.stage_settings)
+
+    @property
+    def is_all_duplicate(self) -> bool:
+        """Then no turn clock ever runs, and nothing is rated."""
+        return all(stage.is_duplicate for stage in self.stage_settings)
 
     @property
     def is_coming(self) -> bool:

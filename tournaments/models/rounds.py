@@ -65,6 +65,10 @@ class Round(models.Model):
     def at_once(self) -> bool:
         return self.tournament.stage_settings[self.stage].at_once
 
+    @property
+    def is_duplicate(self) -> bool:
+        return self.tournament.stage_settings[self.stage].is_duplicate
+
     def together(self) -> Rounds:
         """This round, and any that run at once with it. They share one limit, and close together."""
         if not self.at_once:
@@ -83,6 +87,10 @@ class Round(models.Model):
         """The most that pauses of single tables have added to any table's limit."""
         most = self.tables_together().aggregate(most=models.Max("extra_seconds"))["most"]
         return timedelta(seconds=most or 0)
+
+    def has_time_left(self, now: datetime) -> bool:
+        """During a pause, as it stood when the pause began."""
+        return self.ends_at is None or (self.tournament.paused_at or now) < self.ends_at
 
     def last_limit(self) -> datetime | None:
         return self.ends_at + self.extra_time() if self.ends_at else None
@@ -122,7 +130,7 @@ class Fixture(models.Model):
     table = models.ForeignKey(Table, models.CASCADE, related_name="fixtures")
     round = models.ForeignKey(Round, models.CASCADE, related_name="fixtures")
     number = models.PositiveSmallIntegerField()  # from 1 in the table's series
-    entries = models.JSONField()  # entry ids, in seat order
+    entries = models.JSONField()  # entry ids, in seat order; a duplicate table's house bots are -1, -2 and so on
 
     class Meta:
         ordering = ["number"]

@@ -33,6 +33,10 @@ def _knockout(cut: int, limit: int, matches: int = 1) -> dict[str, Any]:
     return {"format": "knockout", "table_size": 4, "cut": cut, "round_limit": limit, "matches_per_table": matches}
 
 
+def _duplicate(deals: int, limit: int) -> dict[str, Any]:
+    return {"format": "duplicate", "table_size": 4, "matches_per_table": deals, "round_limit": limit, "tiebreaks": []}
+
+
 PRESETS = {
     "daily": Preset(
         _("Twice a day"),
@@ -65,6 +69,12 @@ PRESETS = {
         _("A day a turn. Six rounds, then a knockout of the best eight."),
         7,
         {"stages": [_swiss(6, 14 * DAY, 3), _knockout(8, 14 * DAY, 3)], "clock": {"per_turn": DAY}, "late_entry": True},
+    ),
+    "duplicate": Preset(
+        _("Duplicate"),
+        _("The same twelve deals for everyone, against house bots. Three days to play them, with no waiting."),
+        1,
+        {"stages": [_duplicate(12, 3 * DAY)], "late_entry": True, "min_players": 1, "rated": False},
     ),
     "bots": Preset(
         _("Bots"),

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from tournaments import formats
 from tournaments.formats.settings import ONLY_FOR, RANGES
+from tournaments.models import Level
 from tournaments.organiser.fields import DurationField
 from tournaments.pages.wording import FORMAT_NAMES, TIEBREAK_NAMES
 
@@ -46,11 +47,17 @@ class StageForm(forms.Form):
         help_text=_("One visit serves every table, and nobody waits for the slowest. The limit is for all the rounds."),
         required=False,
     )
+    rivals = forms.ChoiceField(label=_("The house bots' strength"), choices=Level.choices, required=False)
+    pool = _count(
+        "pool",
+        label=_("Pool for each deal"),
+        help_text=_("Each deal is drawn from so many, so a second account learns less. One for every ten players."),
+    )
     reset = forms.BooleanField(label=_("Play a second final if the lower bracket's player wins"), required=False)
 
     def __init__(self, data: Any, index: int, stage: Mapping[str, Any], most_seats: int | None = None) -> None:
         tiebreaks = stage.get("tiebreaks", formats.DEFAULT_TIEBREAKS)
-        initial = {"matches_per_table": 1, "groups": 1, "reset": True, **stage}
+        initial = {"matches_per_table": 1, "groups": 1, "reset": True, "rivals": "normal", "pool": 1, **stage}
         initial |= {f"tiebreak{place}": name for place, name in enumerate(tiebreaks, 1)}
         super().__init__(data, prefix=f"stage{index}", initial=initial, label_suffix="")
         self.index, self.most_seats = index, most_seats
@@ -75,6 +82,8 @@ class StageForm(forms.Form):
                 chosen.pop(name, None)
         if chosen.get("format") == "swiss" and chosen.get("rounds", 0) is None:
             self.add_error("rounds", gettext("A Swiss needs a number of rounds."))
+        if chosen.get("format") == "duplicate" and chosen.get("round_limit", 0) is None:
+            self.add_error("round_limit", gettext("A duplicate stage has no turn clock, so it needs a limit."))
         if self.most_seats and chosen.get("table_size", 0) > self.most_seats:
             self.add_error("table_size", gettext("This game seats at most %(most)s.") % {"most": self.most_seats})
         if (chosen.get("advance") or 0) >= chosen.get("table_size", float("inf")):
@@ -83,5 +92,7 @@ class StageForm(forms.Form):
     def stage(self) -> dict[str, Any]:
         chosen = self.cleaned_data
         tiebreaks = dict.fromkeys(filter(None, (chosen[field.name] for field in self.tiebreak_fields)))
-        settings = {name: chosen[name] for name in formats.Stage.__struct_fields__ if chosen.get(name) is not None}
+        settings = {
+            name: chosen[name] for name in formats.Stage.__struct_fields__ if chosen.get(name) not in (None, "")
+        }
         return settings | {"tiebreaks": list(tiebreaks)}

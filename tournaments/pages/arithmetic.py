@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from foundation.text.wording import listed, say
 from tournaments import formats
-from tournaments.models import RoundStatus, Tournament
+from tournaments.models import Fixture, RoundStatus, Tournament
 from tournaments.pages import people, wording
 from tournaments.pages.people import Who
 from tournaments.policy.access import Viewer
@@ -24,12 +25,22 @@ class Step:
 
 
 @dataclass(frozen=True)
+class DealStep:
+    number: int
+    url: str
+    words: str
+    working: str
+    points: str
+
+
+@dataclass(frozen=True)
 class StageAccount:
     number: int  # from 1
     name: str
     standing: formats.Standing
     is_bracket: bool
     steps: list[Step]
+    deals: list[DealStep]  # in place of the steps, in a duplicate stage
     adjustment: str
     points: str
     tiebreaks: list[tuple[str, str, str]]  # name, value and meaning
@@ -80,7 +91,8 @@ def _stage(
         wording.stage_name(stages, stage),
         row,
         stages[stage].is_bracket,
-        [_step(line, names) for line in row.lines],
+        [_step(line, names) for line in row.lines if not line.deals],
+        [step for line in row.lines for step in _deal_steps(tournament, stage, line)],
         wording.figure(row.adjustment, 3) if row.adjustment else "",
         wording.figure(row.points, 3),
         tiebreaks,
@@ -103,6 +115,28 @@ def _step(line: formats.RoundPoints, names: Mapping[int, Who]) -> Step:
     ]
     earned = f"({len(line.beat)} + {len(line.tied)} × ½)" if line.tied else len(line.beat)
     return Step(line, listed(sentences, " "), f"{earned} ÷ {len(line.opponents)}", wording.figure(line.points, 3))
+
+
+def _deal_steps(tournament: Tournament, stage: int, line: formats.RoundPoints) -> list[DealStep]:
+    if not line.deals:
+        return []
+    played = tournament.rounds.filter(stage=stage).exclude(status=RoundStatus.VOID)
+    fixtures = Fixture.objects.filter(round__in=played, table__slot=line.slot)
+    matches = fixtures.values_list("pk", "match__deal__published")
+    steps = []
+    for deal, (match_id, is_published) in zip(line.deals, matches, strict=False):
+        url = reverse("match", args=[match_id])
+        if is_published:
+            url = reverse("tournaments:deal", args=[tournament.pk, match_id])
+        points = "" if deal.kind == "open" else wording.figure(deal.points, 3)
+        if deal.kind != "played":
+            steps.append(DealStep(deal.number, url, str(wording.UNPLAYED_DEALS[deal.kind]), "", points))
+            continue
+        words = _("Outdid %(beat)s of %(others)s, and tied with %(tied)s.")
+        counts = {"beat": deal.beat, "tied": deal.tied, "others": deal.others}
+        working = f"({deal.beat} + {deal.tied} × ½) ÷ {deal.others}" if deal.others else ""
+        steps.append(DealStep(deal.number, url, words % counts, working, points))
+    return steps
 
 
 def _splits(near: Sequence[formats.Standing], names: Mapping[int, Who]) -> list[str]:

@@ -18,6 +18,7 @@ from tournaments.log import Intent
 from tournaments.models import HOLDING, EntryStatus, Tournament
 from tournaments.policy import access, situations
 from tournaments.policy.situations import Fact
+from tournaments.queries import duplicates
 
 # Given the tournament, the intent and the player, it does the deed and says what came of it.
 Deed = Callable[[Tournament, Intent, User], str]
@@ -53,8 +54,12 @@ def withdraw(request: HttpRequest, tournament_id: str) -> HttpResponse:
     entry = tournament.entries.filter(player=player, status__in=[*HOLDING, EntryStatus.INVITED]).first()
     if entry is None or tournament.is_over:
         return redirect(tournament)
-    situation = situations.describe(tournament, [Fact.PHASE, Fact.ENTRY], entry)
+    facts = [Fact.PHASE, Fact.ENTRY]
+    if tournament.has_duplicate_stage:  # leaving one costs less than leaving another stage
+        facts.append(Fact.STAGE)
+    situation = situations.describe(tournament, facts, entry)
     context = {"tournament": tournament, "entry": entry, "player": player, "situation": situation}
+    context["keeps_deals"] = duplicates.running_round(tournament) is not None
     return render(request, "tournaments/withdraw.html", context)
 
 

@@ -138,6 +138,9 @@ def match_captions(match_ids: list[str]) -> dict[str, str]:
     captions = {}
     for match_id, number, stage, stages, name in Fixture.objects.filter(pk__in=match_ids).values_list(*columns):
         series = stages[stage]["matches_per_table"]
-        in_series = _("Match %(number)s of %(count)s") % {"number": number, "count": series}
+        words = _("Match %(number)s of %(count)s")
+        if stages[stage]["format"] == "duplicate":
+            words = _("Deal %(number)s of %(count)s")
+        in_series = words % {"number": number, "count": series}
         captions[match_id] = f"{in_series} · {name}" if series > 1 else name
     return captions

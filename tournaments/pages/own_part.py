@@ -10,7 +10,7 @@ from accounts.models import User
 from games.clocks import deadlines
 from games.models import Seat
 from games.models import Status as MatchStatus
-from games.queries.match_state import awaited_seats
+from games.queries.match_state import awaited_seats, most_urgent_first
 from tournaments.models import HOLDING, Admits, Entry, EntryStatus, Round, RoundStatus, Status, Table, Tournament
 from tournaments.pages import tables, wording
 from tournaments.pages.tables import TableCard
@@ -121,7 +121,7 @@ def _play(tournament: Tournament, reader: User, entry: Entry) -> OwnPlay:
     if all(card.is_over for card in cards):
         return OwnPlay(cards, remark=_while_resting(tournament, latest, entry, has_played=bool(cards)))
     playing = seats.filter(match__status=MatchStatus.PLAYING).values("match")
-    awaited = awaited_seats().filter(player=reader, match__in=playing).order_by("deadline")
+    awaited = most_urgent_first(awaited_seats().filter(player=reader, match__in=playing))
     times = awaited.values_list("match", "deadline", "match__live__ends_at", "match__live__paused_at")
     if turns := [Turn(pk, None if paused else _due(own, limit)) for pk, own, limit, paused in times]:
         return OwnPlay(cards, turns)
@@ -156,6 +156,8 @@ def _while_resting(tournament: Tournament, latest: Round, entry: Entry, *, has_p
         return _("This round is over, and the next has yet to start.")
     if has_played and stage.at_once:
         return _("All your tables are over. The league ends when the other tables do.")
+    if has_played and stage.is_duplicate:
+        return _("You have played all your deals. Your points can change until the stage ends.")
     if has_played:
         return _("Your table is over. The round ends when the other tables do.")
     if any(bye[0] == entry.pk for bye in latest.byes):

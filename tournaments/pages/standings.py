@@ -29,6 +29,11 @@ class Row:
     cut: str
 
     @property
+    def margin(self) -> str:
+        margin = self.standing.margin
+        return "" if margin is None else floatformat(margin, 1)
+
+    @property
     def has_left(self) -> bool:
         return self.entry.status != EntryStatus.ENTERED
 
@@ -46,6 +51,10 @@ class StandingsPage:
     @property
     def has_chances(self) -> bool:
         return any(row.win for row in self.rows)
+
+    @property
+    def has_margins(self) -> bool:
+        return self.has_points and any(row.margin for row in self.rows)
 
     @property
     def has_cut_chances(self) -> bool:

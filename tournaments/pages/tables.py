@@ -49,6 +49,7 @@ class TableCard:
     ties: list[str]  # what split equal ranks in a bracket
     reasons: list[str]  # why these players sit together
     kept: str = ""  # says who went on, if a ruling has since changed the result
+    is_duplicate: bool = False
 
     @property
     def is_over(self) -> bool:
@@ -131,13 +132,13 @@ def _card(
     result = formats.Pairing(tuple(table.entries), table.slot, tuple(matches.values()))
     sitters, ties = [Sitter(entry_id, who) for entry_id, who in seated.items()], []
     is_void = all(match.void for match in result.matches)
-    if result.is_over and (stage.is_bracket or not is_void):
+    if result.is_over and not stage.is_duplicate and (stage.is_bracket or not is_void):
         order = finishes(result, seeds)
         sitters = [_sitter(stage, table, finish, seated[finish.player], is_void) for finish in order]
         if stage.is_bracket:
             ties = [_("The table is void, so the seeds decide.")] if is_void else _ties(order, seated)
     name = wording.table_name(stage, table.slot, table.number)
-    return TableCard(table, name, sitters, links, ties, _reasons(table, seated))
+    return TableCard(table, name, sitters, links, ties, _reasons(table, seated), is_duplicate=stage.is_duplicate)
 
 
 def _sitter(stage: formats.Stage, table: Table, finish: formats.Finish, who: Who, is_void: bool) -> Sitter:

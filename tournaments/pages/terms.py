@@ -28,6 +28,7 @@ class StageTerms:
     tiebreaks: list[tuple[str, str]]  # each name with its meaning, in the order applied
     is_bracket: bool
     group_rules: list[str]
+    is_duplicate: bool
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ def stage_terms(tournament: Tournament) -> list[StageTerms]:
             [(str(wording.TIEBREAK_NAMES[name]), str(wording.TIEBREAK_MEANINGS[name])) for name in stage.tiebreaks],
             stage.is_bracket,
             wording.group_rules(stages, index, tournament.scoring_version),
+            stage.is_duplicate,
         )
         for index, stage in enumerate(stages)
     ]
@@ -88,6 +90,9 @@ def _options(tournament: Tournament) -> list[tuple[str, str]]:
 
 
 def _round_time(tournament: Tournament, stage: Stage) -> str:
+    if stage.is_duplicate:
+        words = _("The stage lasts at most %(limit)s. It has no turn clock, and is not rated.")
+        return words % {"limit": duration(stage.round_limit or 0)}
     if stage.round_limit is None and stage.at_once:
         return _("The rounds last until the last table is over.")
     if stage.round_limit is None:
@@ -106,6 +111,8 @@ def _round_time(tournament: Tournament, stage: Stage) -> str:
 
 
 def _rest(tournament: Tournament) -> str:
+    if tournament.is_all_duplicate:
+        return _("You may stop and come back as you like, but a vacation does not move the end.")
     if not tournament.allows_rest or tournament.per_turn < deadlines.SHORTEST_TURN_WITH_REST:
         return _("Your clock keeps running during quiet hours and vacation.")
     if any(stage.round_limit for stage in tournament.stage_settings):
@@ -134,6 +141,8 @@ def _demands(tournament: Tournament, entrants: int) -> Demands:
 def attendance_in_words(plan: plans.TournamentPlan, look: outlook.Outlook) -> str:
     if plan.admits == Admits.BOTS:
         return _("Bots must stay connected while they play.")
+    if all(stage.format == "duplicate" for stage in look.stages):
+        return _("You may play all the deals in one sitting, at any time before the end.")
     if look.attendance == "online":
         return _("Players must stay online from start to end.")
     if look.attendance == "once_a_day":
@@ -154,6 +163,7 @@ def _conditions(event: Tournament) -> list[str]:
         "needed": event.min_players,
         "count": event.fill_to,
     }
+    starts_duplicate = event.stage_settings[0].is_duplicate
     conditions = [
         (event.admits == Admits.ALL, _("People and bots may play.")),
         (event.admits == Admits.PEOPLE, _("For people only.")),
@@ -164,6 +174,8 @@ def _conditions(event: Tournament) -> list[str]:
         (event.capacity, _("There are %(places)s places, and then a waiting list.")),
         (event.min_players > 2, _("It is cancelled if it has fewer than %(needed)s players at the start.")),
         (event.fill_to, _("House bots fill the field up to %(count)s.")),
-        (event.late_entry, _("You may enter late; the rounds that you missed score nothing.")),
+        (event.late_entry and not starts_duplicate, _("You may enter late; the rounds that you missed score nothing.")),
+        (event.late_entry and starts_duplicate, _("You may enter until the duplicate stage ends.")),
+        (event.has_duplicate_stage, _("An owner and their bots get one entry between them.")),
     ]
     return [words % values for applies, words in conditions if applies]

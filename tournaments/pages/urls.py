@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tournaments.pages import calendar, downloads, entering, event, listing
+from tournaments.pages import calendar, deals, downloads, entering, event, listing
 
 app_name = "tournaments"
 
@@ -13,6 +13,7 @@ urlpatterns = [
     path("<tournament_id>/rounds/", event.rounds, name="rounds"),
     path("<tournament_id>/rounds/<int:stage>/<int:number>/", event.rounds, name="round"),
     path("<tournament_id>/tables/<int:table_id>/", event.table, name="table"),
+    path("<tournament_id>/deals/<match_id>/", deals.deal_page, name="deal"),
     path("<tournament_id>/bracket/", event.bracket, name="bracket"),
     path("<tournament_id>/standings/", event.standings, name="standings"),
     path("<tournament_id>/standings/<int:entry_id>/", event.entrant, name="entrant"),

@@ -6,12 +6,14 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from tournaments.formats import Slot, Source, Stage
 from tournaments.formats.values import MOST_ROUNDS_AT_ONCE
+from tournaments.models import Level
 
 FORMAT_NAMES = {
     "swiss": gettext_lazy("Swiss"),
     "league": gettext_lazy("League"),
     "knockout": gettext_lazy("Knockout"),
     "double_elimination": gettext_lazy("Double elimination"),
+    "duplicate": gettext_lazy("Duplicate"),
 }
 TIEBREAK_NAMES = {
     "opponents": gettext_lazy("Opponents"),
@@ -75,6 +77,12 @@ UNPLAYED_ROUNDS = {
     "bye": gettext_lazy("A bye. It is worth 1 point, but is not a win in the tie-breaks."),
     "absent": gettext_lazy("Missed this round."),
     "void": gettext_lazy("The table is void."),
+    "open": gettext_lazy("Still playing."),
+}
+# DealPoints.kind, other than `played`.
+UNPLAYED_DEALS = {
+    "unfinished": gettext_lazy("Resigned, or not finished in time."),
+    "void": gettext_lazy("The match is void."),
     "open": gettext_lazy("Still playing."),
 }
 SCHEDULED_REST = gettext_lazy("A bye that everyone in the group has in turn. It is worth no point.")
@@ -151,6 +159,8 @@ def source_name(stage: Stage, source: Source) -> str:
 
 def stage_in_words(stage: Stage) -> str:
     """A few whole sentences."""
+    if stage.is_duplicate:
+        return " ".join(filter(None, [_cut_in_words(stage), *_duplicate_in_words(stage)]))
     sentences = [_cut_in_words(stage), _format_in_words(stage)]
     if stage.at_once:
         sentences.append(_("All the rounds start together, so you play all your tables at once."))
@@ -188,6 +198,19 @@ def group_rules(stages: tuple[Stage, ...], stage: int, scoring_version: int) -> 
 
 def _cut_in_words(stage: Stage) -> str:
     return _("The best %(count)s play this stage.") % {"count": stage.cut} if stage.cut else ""
+
+
+def _duplicate_in_words(stage: Stage) -> list[str]:
+    deals = ngettext(
+        "You play %(count)s deal at a table of %(seats)s, against house bots (%(level)s).",
+        "You play %(count)s deals at a table of %(seats)s, against house bots (%(level)s).",
+        stage.matches_per_table,
+    )
+    values = {"count": stage.matches_per_table, "seats": stage.table_size, "level": Level(stage.rivals).label}
+    shared = _("Everyone has the same cards and the same seat, and equal play meets equal replies.")
+    if stage.pool > 1:
+        shared = _("Each deal is drawn from a pool of %(pool)s, and you are compared with those who drew the same.")
+    return [deals % values, shared % {"pool": stage.pool}]
 
 
 def _format_in_words(stage: Stage) -> str:

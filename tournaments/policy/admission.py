@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from accounts.models import Kind, User
 from foundation.refusals import Refusal
 from ratings.queries.current import current_ratings
-from tournaments.models import HOLDING, Admits, Entry, EntryStatus, Invitation, Status, Tournament
-from tournaments.policy import access, capacity
+from tournaments.models import HOLDING, Admits, Entry, EntryStatus, Invitation, RoundStatus, Status, Tournament
+from tournaments.policy import access, capacity, households
 
 
 class TakesNoMore(Refusal):
@@ -35,7 +35,7 @@ def obstacle_for_strangers(tournament: Tournament, now: datetime, *, invited: bo
     try:
         access.check_not_over(tournament)
         if not invited:
-            if not takes_players(tournament):
+            if not takes_players(tournament, now):
                 raise TakesNoMore
             _check_open(tournament, now, known=False)
     except Refusal as refusal:
@@ -79,24 +79,28 @@ def status_for(
         check_kind(tournament, player)
     if not access.needs_no_asking(by, player):
         return EntryStatus.INVITED
+    households.check_only_entry(tournament, player)
     if entry and entry.is_substitute and entry.status == EntryStatus.INVITED:
         return EntryStatus.WAITING
     invited = invited or access.may_manage(by, tournament) or bool(entry and entry.status == EntryStatus.INVITED)
     if not invited:
         _check_open(tournament, now, known=entry is not None)
         _check_rating(tournament, player, now)
-    return _newcomers_status(tournament, by, invited)
+    return _newcomers_status(tournament, by, invited, now)
 
 
 def needs_asking_back(tournament: Tournament, entry: Entry) -> bool:
     return tournament.invitation_only and entry.was_removed
 
 
-def takes_players(tournament: Tournament) -> bool:
+def takes_players(tournament: Tournament, now: datetime | None = None) -> bool:
     """Until the start, or with late entry while the first stage has a round left that could seat a newcomer."""
     if tournament.status != Status.RUNNING or not tournament.late_entry:
         return tournament.is_coming
     first, latest = tournament.stage_settings[0], tournament.rounds.latest_started()
+    if latest and first.is_duplicate:
+        is_running = latest.stage == 0 and latest.status == RoundStatus.RUNNING
+        return is_running and (now is None or latest.has_time_left(now))
     return latest is None or (latest.stage == 0 and latest.number != first.rounds)
 
 
@@ -150,8 +154,8 @@ def _check_rating(tournament: Tournament, player: User, now: datetime) -> None:
         raise Refusal(403, "rating_out_of_bounds", detail % {"rating": rating, "bound": most})
 
 
-def _newcomers_status(tournament: Tournament, by: User, invited: bool) -> EntryStatus:
-    if takes_players(tournament):
+def _newcomers_status(tournament: Tournament, by: User, invited: bool, now: datetime) -> EntryStatus:
+    if takes_players(tournament, now):
         return EntryStatus.ENTERED
     if invited and not access.may_manage(by, tournament):
         return EntryStatus.WAITING  # as a reserve, whom the organiser may bring in as a substitute

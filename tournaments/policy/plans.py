@@ -165,7 +165,9 @@ def _check_entry(plan: TournamentPlan, first: Stage) -> None:
     if plan.late_entry and first.at_once:
         _refuse("late_entry", _("Nobody can enter late when all the rounds start at once."))
     if plan.late_entry and not suits_late_entry(first):
-        _refuse("late_entry", _("Late entry needs a first stage that is a Swiss or a league, with no cut."))
+        _refuse("late_entry", _("Late entry needs a first stage that is a Swiss, a league or duplicate, with no cut."))
+    if plan.min_players < 2 and not first.is_duplicate:
+        _refuse("min_players", _("Only a duplicate stage can start with a single player."))
     if plan.fill_to and plan.admits == "people":
         _refuse("fill_to", _("A tournament for people only cannot be filled up with house bots."))
 

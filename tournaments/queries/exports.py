@@ -36,9 +36,9 @@ _COLUMNS = (*_ORDER, "match", "match__finished_at", "number", "player__username"
 
 
 def result_rows(tournament: Tournament) -> QuerySet[Any, Any]:
-    """In the order played, after rulings. Void matches and redrawn rounds are left out."""
+    """In the order played, after rulings. Void matches, redrawn rounds and deals still in play are left out."""
     seats = Seat.objects.filter(**{f"{_ROUND}__tournament": tournament}, match__status=MatchStatus.FINISHED)
-    seats = seats.exclude(**{f"{_ROUND}__status": RoundStatus.VOID})
+    seats = seats.exclude(**{f"{_ROUND}__status": RoundStatus.VOID}).exclude(match__deal__published=False)
     return seats.order_by(*_ORDER, "match__fixture__number", "match", "number").values_list(*_COLUMNS)
 
 

@@ -25,6 +25,7 @@ class MatchTiming:
 
     terms: pace.TableTerms
     for_bots: bool
+    is_duplicate: bool  # then nobody waits for anyone, and one visit is enough
 
     @classmethod
     def of(cls, plan: TournamentPlan, stage: Stage, seats: int) -> "MatchTiming":
@@ -33,7 +34,7 @@ class MatchTiming:
         limit = stage.round_limit or inf
         bank = limit * deadlines.bank_share(rules, seats)
         terms = pace.TableTerms(seats, turns, rules.seats_move_together, plan.clock.per_turn, limit, bank)
-        return cls(terms, for_bots=plan.admits == "bots")
+        return cls(terms, for_bots=plan.admits == "bots", is_duplicate=stage.is_duplicate)
 
     @property
     def twice_a_day(self) -> pace.Pace:
@@ -41,6 +42,8 @@ class MatchTiming:
 
     @cached_property
     def attendance(self) -> Attendance:
+        if self.is_duplicate:
+            return "once_a_day"
         if self.for_bots or self.terms.per_turn <= LONGEST_ONLINE_TURN:
             return "online"
         if not self.twice_a_day.suits:
@@ -54,10 +57,14 @@ class MatchTiming:
     @property
     def time_for_each_turn(self) -> float:
         """What a player can afford, by the turn clock and the bank together."""
+        if self.is_duplicate:
+            return self.terms.limit / self.terms.turns
         return min(self.terms.per_turn, self.terms.bank / self.terms.turns)
 
     @property
     def limit_is_too_short(self) -> bool:
+        if self.is_duplicate:
+            return False
         if self.attendance == "online":
             return self.terms.bank < self.terms.turns * self._answer_seconds
         return self.twice_a_day.limit_is_too_short

@@ -16,6 +16,7 @@ from tournaments.policy.plans import TournamentPlan
 from tournaments.queries.match_timing import LEAST_DEMANDING_FIRST, Attendance, MatchTiming
 
 SHORTEST_TURN_FOR_PEOPLE = 20
+FEWEST_ON_A_DEAL = 4  # entrants; with fewer, a pool adds more luck than it is worth
 
 
 class TableCount(Struct):
@@ -39,7 +40,9 @@ class StageOutlook(Struct):
 
 
 class PlanWarning(Struct):
-    code: Literal["limit_too_tight", "clock_too_tight", "turn_too_short", "no_latest_end", "cut_too_large"]
+    code: Literal[
+        "limit_too_tight", "clock_too_tight", "turn_too_short", "no_latest_end", "cut_too_large", "pool_too_large"
+    ]
     detail: str
     stage: int | None = None  # from 1
 
@@ -87,6 +90,8 @@ def _stage(plan: TournamentPlan, stage: formats.Stage, outline: formats.StageOut
     for shape, alike in groupby(outline.rounds):
         tables = [TableCount(seats, count) for seats, count in sorted(Counter(shape.sizes).items(), reverse=True)]
         rounds += [RoundOutlook(tables, shape.byes, shape.if_needed)] * len(list(alike))
+    if stage.is_duplicate:  # one sitting is enough, and somebody will leave it to the last moment
+        return StageOutlook(stage.format, outline.players, rounds, 0, 1, stage.round_limit or 0)
     played = [one for one in rounds if one.tables and not one.if_needed]
     side_by_side = [played] if stage.at_once and played else [[one] for one in played]
     # Rounds that are alike are worked out once, since a league may have thousands.
@@ -104,6 +109,9 @@ def _stage_warnings(
     number: int, stage: formats.Stage, outline: formats.StageOutline, timing: MatchTiming
 ) -> list[PlanWarning]:
     warnings = []
+    if stage.pool > 1 and stage.pool * FEWEST_ON_A_DEAL > outline.players:
+        detail = _("Stage %(stage)d: with so large a pool, few players will share each deal. Make it smaller.")
+        warnings.append(PlanWarning("pool_too_large", detail % {"stage": number}, number))
     if timing.limit_is_too_short:
         warnings.append(PlanWarning("limit_too_tight", _tight_limit_in_words(number, timing), number))
     if stage.cut and stage.cut > outline.players:

@@ -88,7 +88,11 @@ class RoundScore(Struct):
 
 
 class StandingState(Struct):
-    """`split` names what puts this row ahead of the next. `points` is the sum of `rounds` and `adjustment`."""
+    """`split` names what puts this row ahead of the next. `points` is the sum of `rounds` and `adjustment`.
+
+    In a duplicate stage, `deals` are the points for each deal, null while it is open, and luck may have moved their
+    sum by `margin` either way.
+    """
 
     rank: int
     player: str
@@ -102,6 +106,8 @@ class StandingState(Struct):
     rounds: list[RoundScore]
     chance_to_win: float | None
     chance_of_cut: float | None
+    deals: list[float | None]
+    margin: float | None
 
 
 class ActState(Struct):
@@ -206,9 +212,16 @@ def standing_states(tournament: Tournament, rows: Sequence[formats.Standing]) ->
             rounds=[RoundScore(line.round, line.kind, line.points, line.rank) for line in row.lines],
             chance_to_win=chances[entry.pk].win if entry.pk in chances else None,
             chance_of_cut=chances[entry.pk].cut if entry.pk in chances else None,
+            deals=_deal_points(row),
+            margin=row.margin,
         )
         for row, entry in standings.with_entries(rows)
     ]
+
+
+def _deal_points(row: formats.Standing) -> list[float | None]:
+    deals = [deal for line in row.lines for deal in line.deals]
+    return [None if deal.kind == "open" else deal.points for deal in deals]
 
 
 def act_state(act: Act) -> ActState:

@@ -14,6 +14,7 @@ from games.models import Status as MatchStatus
 from tournaments import formats
 from tournaments.formats.values import Status as EntrantStatus
 from tournaments.models import Adjustment, Entry, EntryStatus, Fixture, Round, RoundStatus, Status, Table, Tournament
+from tournaments.queries import duplicates
 
 _STANDING: dict[str, EntrantStatus] = {EntryStatus.ENTERED: "active", EntryStatus.DISQUALIFIED: "disqualified"}
 
@@ -50,9 +51,11 @@ def load(tournament: Tournament) -> Snapshot:
     for table in Table.objects.filter(round__in=drawn):
         tables[table.round_id].append(table)
     match_ids, results = matches_of(Fixture.objects.filter(round__in=rounds))
+    stages = tournament.stage_settings
+    duplicates.add_deals([one for one in rounds if stages[one.stage].is_duplicate], match_ids, results)
     adjustments = Adjustment.objects.filter(act__tournament=tournament).order_by("pk")
     event = formats.Event(
-        tournament.stage_settings,
+        stages,
         _entrants(tournament),
         tuple(_round(one, tables[one.pk], results) for one in rounds),
         tuple(formats.Adjustment(one.entry_id, one.stage, one.points) for one in adjustments),

@@ -32,6 +32,7 @@ from tests.games.rules.playing import seed_for
 from tests.harness import events, play
 from tests.harness.slow_work import transaction_of_the_test
 from tournaments.actions import calendars
+from tournaments.director import par
 
 MARKUP = "<i id=x>\"'"
 CSRF_TOKEN = "c" * 32
@@ -87,6 +88,7 @@ class Club:
             EmailAddress.objects.create(user=users[role], email=f"{role}@example.org", verified=True, primary=True)
         self.client, self.places = Client(enforce_csrf_checks=True, raise_request_exception=False), {}
         self._hold_events()
+        self._hold_a_duplicate()
         self._keep_records()
         self.live = {game: self._table_in_play(game) for game in OFFERINGS}
         self.places["own_match"] = self.live[self.places["game"]][1].pk
@@ -132,6 +134,16 @@ class Club:
             "draft": self._event(start=events.scheduled, draft=True).pk,
             "waiting": friendlies.open_table(lineup[0], Terms(event.game), lineup, timezone.now()).pk,
         }
+
+    def _hold_a_duplicate(self):
+        """The player has finished the first of two deals. The rival and the organiser have played neither."""
+        players = [self.users[role] for role in ("player", "rival", "organiser")]
+        event = events.running(events.duplicate(), players=players, organiser=self.users["organiser"])
+        first, second = events.deals_of(event, players[0])
+        play.finish(players[0], first)
+        par.work(timezone.now())
+        events.direct(event)
+        self.places |= {"duplicate": event.pk, "played_deal": first.pk, "open_deal": second.pk}
 
     def _keep_records(self):
         player, game = self.users["player"], self.places["game"]

@@ -120,6 +120,8 @@ PAGES = [
     *post(PEOPLE, "/tournaments/calendar/", replacing=""),
     *get(ANYONE, "/tournaments/{event}/", "", "entrants/", "rounds/", "rounds/1/1/", "tables/{table}/"),
     *get(ANYONE, "/tournaments/{knockout}/bracket/"),
+    *get({"player"}, "/tournaments/{duplicate}/deals/{played_deal}/"),
+    *get(NOBODY, "/tournaments/{duplicate}/deals/{open_deal}/"),
     *get(ANYONE, "/tournaments/{event}/", "standings/", "standings/{entry}/", "log/", "standings.csv", "results.json"),
     *get(MANAGERS, "/tournaments/{draft}/", "", "entrants/", "rounds/", "standings/", "log/", "standings.json"),
     *post(PEOPLE, "/tournaments/{coming}/", "enter/", "check-in/", bot="", invitation=""),

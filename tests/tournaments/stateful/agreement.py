@@ -41,7 +41,8 @@ def results_by_match(world):
     results = defaultdict(list)
     for seat in seats:
         results[seat["match"]].append(seat)
-    standing = [match for one in world.view.rounds for table in one["tables"] for match in table["matches"]]
+    published = [one for one in world.view.rounds if one != world.view.running_duplicate]
+    standing = [match for one in published for table in one["tables"] for match in table["matches"]]
     finished = [match for match in standing if world.view.match_statuses[match] == "finished"]
     assert list(results) == finished, "the results are not those of the rounds"
     return results
@@ -63,7 +64,10 @@ def check_standings_page(world):
 
 def check_ledger(world, results):
     counted = Result.objects.filter(match__in=list(world.view.match_statuses)).exclude(exclusion="void")
-    expected = {match: [seat["rank"] for seat in seats] for match, seats in results.items()}
+    stages, expected = world.view.tournament["stages"], {}
+    for match, seats in results.items():
+        if stages[seats[0]["stage"] - 1]["format"] != "duplicate":
+            expected[match] = [seat["rank"] for seat in seats]
     assert dict(counted.values_list("match", "ranks")) == (expected if world.view.tournament["rated"] else {}), (
         "the ledger differs"
     )
@@ -81,7 +85,10 @@ def check_points(world, results):
         assert row["points"] == pytest.approx(row["adjustment"] + sum(line["points"] for line in row["rounds"]))
         if not row["stage"] or row["player"] in world.substitutions:
             continue
-        if world.view.tournament["stages"][row["stage"] - 1]["matches_per_table"] == 1:
+        stage = world.view.tournament["stages"][row["stage"] - 1]
+        if stage["format"] == "duplicate":
+            assert row["points"] == pytest.approx(row["adjustment"] + sum(filter(None, row["deals"])), abs=1e-5)
+        elif stage["matches_per_table"] == 1:
             for line in row["rounds"]:
                 if line["kind"] == "played":
                     expected = earned[row["stage"], line["round"], row["player"]]

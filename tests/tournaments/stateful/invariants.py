@@ -4,6 +4,7 @@ from collections import Counter
 
 from tests.tournaments.stateful.plans import STAGE_KINDS
 from tests.tournaments.stateful.world import present_in, seated_in
+from tournaments.models import RoundDeal
 
 INVARIANTS = []
 
@@ -39,7 +40,8 @@ def a_new_round_seats_only_those_who_are_still_in(world):
 def check_new_round(world, played):
     view, stage, present = world.view, world.view.stage_of(played), present_in(played)
     assert len(present) == len(set(present)), "somebody is seated twice"
-    assert all(2 <= len(table["players"]) <= stage["table_size"] for table in played["tables"])
+    sizes = [1] if stage["format"] == "duplicate" else range(2, stage["table_size"] + 1)
+    assert all(len(table["players"]) in sizes for table in played["tables"])
     assert len(present) <= (view.tournament["capacity"] or 100), "more are seated than the capacity"
     assert len(present) <= (stage["cut"] or 100), "more are seated than the cut"
     assert set(present) <= set(view.named("entered")), "somebody is seated who has left"
@@ -121,4 +123,21 @@ def a_league_played_at_once_draws_no_round_later(world):
 def a_running_tournament_waits_for_somebody(world):
     view = world.view
     if view.status == "running" and world.is_settled:
-        assert view.open_matches or view.draft or view.tournament["paused"], "the tournament is stuck"
+        is_waiting = view.open_matches or view.draft or view.tournament["paused"] or view.awaits_late_entrants
+        assert is_waiting, "the tournament is stuck"
+
+
+@invariant
+def a_deal_is_published_exactly_when_its_round_has_ended(world):
+    deals = RoundDeal.objects.filter(round__tournament=world.id).values_list("round__status", "deal__published")
+    assert all(is_published != (status == "running") for status, is_published in deals), "a deal is wrongly sealed"
+
+
+@invariant
+def shared_deals_take_one_entry_from_an_owner_and_their_bots(world):
+    view = world.view
+    if any(stage["format"] == "duplicate" for stage in view.tournament["stages"]):
+        assert not {"ann", "annbot"} <= set(view.named("entered", "waiting"))
+    played = view.running_duplicate
+    if played and played["stage"] == 1 and not view.stage_of(played)["cut"] and world.is_settled:
+        assert set(view.named("entered")) - world.substitutions <= set(seated_in(played)), "an entrant has no deals"

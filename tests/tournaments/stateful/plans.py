@@ -31,11 +31,16 @@ def double_elimination(random, table_size):
     return knockout(random, table_size) | {"reset": random.random() < 0.8}
 
 
+def duplicate(random, table_size):
+    return {"rivals": "easy", "pool": random.choice([1, 1, 2]), "round_limit": DAY}
+
+
 STAGE_KINDS = {
     "swiss": StageKind(swiss),
     "league": StageKind(league),
     "knockout": StageKind(knockout, lives=1),
     "double_elimination": StageKind(double_elimination, lives=2),
+    "duplicate": StageKind(duplicate),
 }
 
 

@@ -123,6 +123,8 @@ def _bring_to_an_end(world):
             assert world.act("resume")
         elif view.draft:
             assert world.act("publish")
+        elif view.awaits_late_entrants and not view.open_matches:
+            world.wait(DAY)
         else:
             steps.finish_the_round(world)
         _check(world)

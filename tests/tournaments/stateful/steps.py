@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from accounts.lifecycle import moderation
 from accounts.models import User
+from games.models import Seat
 from games.play import rulings
 from tests.tournaments.stateful.invariants import misses_before
 from tests.tournaments.stateful.plans import DAY, HOUR, STAGE_KINDS, some_stages
@@ -134,7 +135,8 @@ def withdraw(world):
     if world.send(asker, f"entries/{name}/", method="delete") is None:
         return
     assert world.view.status_of(name) not in ("entered", "waiting", "invited")
-    check_has_left_the_table(world, name)
+    if not world.view.running_duplicate:  # where they keep their deals
+        check_has_left_the_table(world, name)
     was_put_out = had_a_place and asker != name and name in world.cast.players and name != "organiser"
     if was_put_out and world.view.tournament["invitation_only"]:
         assert world.send(name, "entries/") is None, "somebody who was removed got back in uninvited"
@@ -221,7 +223,7 @@ def end_matches(world, matches):
     """As if played to the end, but at a fraction of the cost: the referee is told the ranks."""
     tables = {match: table for one in world.view.rounds for table in one["tables"] for match in table["matches"]}
     for match in matches:
-        ranks = ranks_for(world, len(tables[match]["players"]))
+        ranks = ranks_for(world, Seat.objects.filter(match=match).count())
         world.story.append(f"match {match} of {tables[match]['players']} ends {ranks}")
         rulings.rule(match, ranks, "Played.", None, timezone.now())
     if matches:

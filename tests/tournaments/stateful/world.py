@@ -88,6 +88,17 @@ class View:
     def open_matches(self):
         return [match for match, status in self.match_statuses.items() if status == "playing"]
 
+    @property
+    def running_duplicate(self):
+        """The duplicate round that is being played, if one is."""
+        running = (one for one in self.rounds if one["status"] == "running")
+        return next((one for one in running if self.stage_of(one)["format"] == "duplicate"), None)
+
+    @property
+    def awaits_late_entrants(self):
+        played = self.running_duplicate
+        return played is not None and played["stage"] == 1 and self.tournament["late_entry"]
+
     def status_of(self, name):
         return self.entries[name]["status"] if name in self.entries else None
 

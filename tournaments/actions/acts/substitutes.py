@@ -12,7 +12,7 @@ from tournaments.actions.entering import entries
 from tournaments.director import forfeits, rounds, seeding
 from tournaments.log import Intent
 from tournaments.models import HOLDING, Act, ActKind, Entry, EntryStatus, RoundStatus, Status, Tournament
-from tournaments.policy import access, admission
+from tournaments.policy import access, admission, households
 from tournaments.queries import prospects, snapshots
 
 
@@ -43,6 +43,7 @@ def invite_substitute(tournament: Tournament, intent: Intent, act: Act, player: 
         return False
     if not intent.by.is_superuser:
         admission.check_kind(tournament, invited)
+    households.check_only_entry(tournament, invited)
     status = EntryStatus.WAITING if access.needs_no_asking(intent.by, invited) else EntryStatus.INVITED
     values = {"status": status, "is_substitute": True, "entered_at": intent.now}
     tournament.entries.update_or_create(player=invited, defaults=values)
@@ -82,6 +83,7 @@ def substitute(tournament: Tournament, intent: Intent, act: Act, player: str, su
         raise Refusal(409, "not_entered", _("%(name)s has no place to hand over.") % {"name": entry.player.username})
     if joining == entry.player:
         raise Refusal(422, "same_player", _("Choose two different players."))
+    households.check_only_entry(tournament, joining, replacing=entry)
     _free_for_a_place(tournament, intent.by, joining)
     if tournament.started_at:
         _check_worth_taking(tournament, intent.by, entry)

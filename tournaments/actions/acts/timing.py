@@ -15,9 +15,13 @@ from tournaments.director import editions, pauses, round_limits, rounds, startin
 from tournaments.log import Intent
 from tournaments.models import Act, ActKind, Ending, RoundStatus, Status, Table, Tournament
 from tournaments.policy import access
-from tournaments.queries import open_matches
+from tournaments.queries import duplicates, open_matches
 
 LONGEST_EXTENSION = 366 * 86_400
+
+
+def _has_open_round(tournament: Tournament) -> bool:
+    return open_matches.open_fixtures(tournament).exists() or duplicates.waits_for_late_entrants(tournament)
 
 
 @organiser_act(
@@ -26,7 +30,7 @@ LONGEST_EXTENSION = 366 * 86_400
     body_name="RoundExtension",
     needs_reason=True,
     adds_up=True,
-    offered=lambda tournament: open_matches.open_fixtures(tournament).exists(),
+    offered=_has_open_round,
     wording=Wording(
         title=gettext_lazy("Extend the round"),
         explanation=gettext_lazy(
@@ -47,7 +51,7 @@ def extend(tournament: Tournament, intent: Intent, act: Act, seconds: int) -> bo
     _check_running(tournament)
     played = tournament.rounds.running().first()
     match_ids = open_matches.open_match_ids(tournament)
-    if played is None or not match_ids:
+    if played is None or not _has_open_round(tournament):
         raise Refusal(409, "no_open_round", _("No round is being played, so there is nothing to extend."))
     clock_changes.extend(match_ids, by := timedelta(seconds=seconds))
     act.details, act.undo_notes = played.position | {"seconds": seconds}, {"round": played.pk}

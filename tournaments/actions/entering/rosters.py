@@ -18,7 +18,7 @@ from tournaments.actions.entering import lookup, roster_file
 from tournaments.director import places
 from tournaments.log import Intent
 from tournaments.models import Act, ActKind, EntryStatus, Invitation, Tournament
-from tournaments.policy import access, admission, capacity
+from tournaments.policy import access, admission, capacity, households
 
 MOST_INVITATIONS = 1_000  # to one tournament, unless staff ask: the site must not become a way to send bulk mail
 
@@ -140,6 +140,7 @@ class _Judge:
         self.room = capacity.room_in(tournament)
         self.is_open = admission.takes_players(tournament)
         self.statuses = dict(tournament.entries.values_list("player", "status"))
+        self.households = households.names_by_head(tournament)
         self.mailed = set(tournament.invitations.values_list("email", flat=True))
         invited = sum(status == EntryStatus.INVITED for status in self.statuses.values())
         taken_back = tournament.acts.filter(kind__in=[ActKind.REVOKE_INVITATION, ActKind.CORRECT_INVITATION]).count()
@@ -206,6 +207,10 @@ class _Judge:
             self._count_invitation()
         elif not self.is_open:
             raise admission.TakesNoMore
+        elif self.tournament.has_duplicate_stage:
+            holder = self.households.setdefault(households.head_of(account), account.username)
+            if holder != account.username:
+                raise households.OneEntryOnly(holder)
         self.statuses[account.pk] = EntryStatus.ENTERED
         if not asked:
             return "invited"
