@@ -50,7 +50,7 @@ class AccountAdmin(NoAddOrDelete, WithActions):
         return [*self.readonly_fields, "is_superuser"] if obj == request.user else list(self.readonly_fields)
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        """By default any column can be filtered on, which would spell out a password's hash."""
+        """Limit the filters. By default any column can be filtered on, which could reveal a password's hash."""
         return lookup.removesuffix("__exact") in self.list_filter
 
     @admin.display(description=_("standing"))

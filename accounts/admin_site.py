@@ -20,7 +20,7 @@ class AdminSite(admin.AdminSite):
         return bool(request.user.is_active and request.user.is_superuser)
 
     def login(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
-        """The site's own sign-in page has the rate limits."""
+        """Use the site's own sign-in page, which has the rate limits."""
         if self.has_permission(request):
             return redirect("admin:index")
         if request.user.is_authenticated:
@@ -29,7 +29,7 @@ class AdminSite(admin.AdminSite):
         return redirect(f"{reverse('account_login')}?{query}")
 
     def password_change(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
-        """The site's own page tells the account's address of the change."""
+        """Use the site's own page, which mails the account about the change."""
         return redirect("account_change_password")
 
 

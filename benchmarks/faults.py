@@ -2,7 +2,7 @@
 
     python -m benchmarks.faults [--faults 200] [--seed 1] [--only storm|redis|database|size]
 
-It exits with an error if anything was lost, made twice or left stuck. The timings follow the storm.
+It exits with an error if anything was lost, made twice or left stuck. The timings are measured after the storm.
 """
 
 import argparse

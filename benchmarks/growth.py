@@ -2,7 +2,7 @@
 
     python -m benchmarks.growth [--sizes 10000 100000]
 
-Two databases are filled with open four-seat matches and asked in turn, so that the machine's moods hit both alike.
+Two databases are filled with open four-seat matches and asked in turn, so that changes in load affect both alike.
 """
 
 import argparse

@@ -11,7 +11,7 @@ from django.http import HttpRequest
 
 
 class WithActions(admin.ModelAdmin):
-    """Django hands the ticked keys to the database unchecked."""
+    """For admin pages with actions. It checks the ticked keys, which Django passes on unchecked."""
 
     def response_action(self, request: HttpRequest, queryset: QuerySet[Any]) -> Any:
         try:

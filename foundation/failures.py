@@ -1,4 +1,4 @@
-"""Faults of ours: what may be logged of one, and how long the row that caused it is left alone."""
+"""Unexpected errors: what is safe to log about one, and whether the database is to blame."""
 
 import traceback
 

@@ -1,4 +1,4 @@
-"""REDIS_URL, read once for all who use it. Celery and redis-py would each read it in a way of their own."""
+"""Parses REDIS_URL in one place, because Celery and redis-py would each read it differently."""
 
 import ssl
 from dataclasses import dataclass

@@ -1,3 +1,5 @@
+"""Tells every page how many turns await the reader."""
+
 from typing import Any
 
 from django.http import HttpRequest

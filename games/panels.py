@@ -1,3 +1,5 @@
+"""What matches add to pages, as panels."""
+
 from django.http import HttpRequest
 from django.middleware.csrf import get_token
 from django.template.loader import render_to_string

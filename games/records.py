@@ -53,7 +53,7 @@ def read(record: object) -> Record:
 
 
 def replay(record: object) -> Iterator[tuple[Position, list[Event]]]:
-    """The table and its new events after the deal, whose events belong to turn 0, and after each move."""
+    """The position and its new events after the deal, whose events belong to turn 0, and after each move."""
     known = read(record)
     table, events = _deal(known)
     yield table, events

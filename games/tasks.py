@@ -1,3 +1,5 @@
+"""The jobs of matches: the referee, the clocks, house bots and warnings of deadlines."""
+
 from datetime import datetime
 
 from foundation.jobs.registry import job

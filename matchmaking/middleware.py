@@ -1,3 +1,5 @@
+"""Notes that a person who uses the API is still here, so that their wish for a live table does not lapse."""
+
 from collections.abc import Callable
 
 from django.core.cache import cache

@@ -20,7 +20,7 @@ class Ending(models.TextChoices):
 
 class WishQuerySet(models.QuerySet["Wish"]):
     def standing(self, now: datetime) -> Self:
-        """A wish is over from the moment that it lapses, even before the job has marked it."""
+        """The wishes that are still active. One that has lapsed is left out even before the job marks it."""
         return self.filter(ending="").exclude(lapses_at__lte=now)
 
 
@@ -64,14 +64,14 @@ class Wish(Timed):
         return self.per_turn < deadlines.SHORTEST_TURN_WITH_REST
 
     def ending_at(self, now: datetime) -> str:
-        """Empty while it stands."""
+        """Why the wish has ended by this time; empty while it is active."""
         if not self.ending and self.lapses_at and self.lapses_at <= now:
             return Ending.LAPSED
         return self.ending
 
 
 class Placement(models.Model):
-    """A seat that counts as one of a wish's tables. It is deleted soon after the player is done there."""
+    """A seat that counts as one of a wish's tables. It is deleted soon after the player has finished there."""
 
     seat = models.OneToOneField(Seat, models.CASCADE, primary_key=True, related_name="+")
     wish = models.ForeignKey(Wish, models.CASCADE, related_name="placements")

@@ -22,7 +22,10 @@ def live_news(request: HttpRequest, subject: None) -> str:
 
 @panel("queue_buttons")
 def queue_buttons(request: HttpRequest, game: str) -> str:
-    """They go inside a form that has a CSRF token. A wish that stands is shown instead, so that no tap replaces it."""
+    """The buttons that join the queue, for a form that has a CSRF token.
+
+    If the player has an active wish, it is shown instead, so that a tap cannot replace it.
+    """
     is_queued = wishes.wishes_of(player_of(request), timezone.now()).filter(game=game).exists()
     return render_to_string("matchmaking/buttons.html", {"game": game, "is_queued": is_queued})
 

@@ -41,7 +41,7 @@ class Pool(NamedTuple):
 
 
 class Waiting(NamedTuple):
-    """The columns of a wish that pairing needs. Thousands are read far sooner than as models."""
+    """The columns of a wish that pairing needs. Thousands of these load much faster than model instances."""
 
     game: str
     seats: int
@@ -64,7 +64,7 @@ class Waiting(NamedTuple):
 
 
 def available(now: datetime) -> QuerySet[Wish]:
-    """Standing wishes, but for those on hold: a vacation would stop a slow table as soon as it was dealt."""
+    """Active wishes, except those on hold because a vacation would stop a slow table as soon as it was dealt."""
     on_hold = Q(player__away_until__gt=now, per_turn__gte=deadlines.SHORTEST_TURN_WITH_REST)
     return Wish.objects.standing(now).filter(player__is_active=True).exclude(on_hold)
 
@@ -74,7 +74,7 @@ def waiting(now: datetime) -> QuerySet[Wish]:
 
 
 def ready_pools(now: datetime) -> dict[Pool, list[Waiting]]:
-    """Those in which a table may be possible. The pool and the player that have waited longest come first."""
+    """The pools in which a table may be possible. Pools and players that have waited longest come first."""
     wishes = waiting(now).annotate(owner=Coalesce("player__owner_id", "player_id")).order_by("waiting_since", "pk")
     pools = defaultdict(list)
     for row in wishes.values_list(*Waiting._fields):
@@ -104,7 +104,7 @@ def seekers_of(pool: Pool, members: Sequence[Waiting], now: datetime) -> list[Se
 
 
 def others_are_playing(pool: Pool, now: datetime) -> bool:
-    """Somebody who has all their tables will be back in this pool when one ends."""
+    """Whether a player of this pool has all their tables now, and so will be back when one ends."""
     return pool.among(available(now).filter(wanted=0)).exists()
 
 

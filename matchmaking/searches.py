@@ -45,7 +45,7 @@ class LiveNews:
 
 
 def searches_of(player: User, now: datetime) -> list[Search]:
-    """Those that stand, and those that stopped by themselves, until the player has dismissed them."""
+    """The player's active wishes, and those that stopped by themselves and have not been dismissed."""
     shown = Wish.objects.filter(player=player, game__in=OFFERINGS).exclude(ending__in=[Ending.FOUND, Ending.LEFT])
     mine = list(shown.order_by("-made_at", "pk"))
     is_over_quota = any(wish.wanted for wish in mine) and not _has_room(player)
@@ -53,7 +53,7 @@ def searches_of(player: User, now: datetime) -> list[Search]:
 
 
 def check_in(player: User, now: datetime, at_table: str | None = None) -> LiveNews:
-    """The person is looking at a page, which may be a table's. It costs most people one query."""
+    """Note that the person is looking at a page, and return their news. For most people it costs one query."""
     live = Wish.objects.filter(player=player, per_turn__lt=deadlines.SHORTEST_TURN_WITH_REST)
     live = live.filter(Q(ending="") | Q(unseen_table__status=Status.PLAYING))
     standing, ready = [], []

@@ -1,4 +1,4 @@
-"""Keeping wishes true: they lapse, want another table when one ends, and stop when their player stops playing."""
+"""Keeps wishes up to date: they lapse, want another table when one ends, and stop if their player is absent."""
 
 from collections import defaultdict
 from datetime import datetime

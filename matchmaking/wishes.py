@@ -62,7 +62,7 @@ def leave(player: User, game: str) -> None:
 
 
 def take_house_bots(player: User, game: str) -> None:
-    """Wait no longer. Not for a wish that is kept, since that would hold for all its later tables too."""
+    """Let house bots fill the table now. A wish with `keep` is skipped, or its later tables would get them too."""
     Wish.objects.filter(player=player, game=game, ending="", keep=False).update(bots_after=0)
 
 
@@ -79,7 +79,7 @@ def note_table_seen(player: User, match_id: str) -> None:
 
 
 def _store(player: User, terms: WishTerms, now: datetime) -> Wish:
-    # The account's row also keeps out a ban, and the job that seats players.
+    # Locking the account's row also makes a ban, or the job that seats players, come before or after this.
     if not User.objects.filter(pk=player.pk, is_active=True).select_for_update(no_key=True).first():
         raise Refusal(403, "banned", _("A banned or closed account cannot join the queue."))
     wish = Wish.objects.filter(player=player, game=terms.game).select_for_update(no_key=True).first()
@@ -103,7 +103,10 @@ def _store(player: User, terms: WishTerms, now: datetime) -> Wish:
 
 
 def _seats_going(player: User, terms: WishTerms) -> list[int]:
-    """At tables of this very kind that the queue found earlier. "Keep" counts them, so joining again adds none."""
+    """The player's live seats at tables of this kind from the queue.
+
+    A wish with `keep` counts them, so joining again adds no tables.
+    """
     seats = LiveSeat.objects.filter(
         player=player,
         left_at=None,

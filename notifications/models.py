@@ -65,7 +65,7 @@ class Delivery(models.Model):
 
 
 class Preferences(models.Model):
-    """What holds for a user on every channel. Made when first needed."""
+    """A user's settings that apply to every channel. Made when first needed."""
 
     user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
     browser_language = models.CharField(max_length=8, blank=True)  # used if the user has chosen no language

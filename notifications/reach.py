@@ -16,7 +16,7 @@ class Cure(StrEnum):
 
 
 def cure_for(user_id: int, category: str) -> Cure | None:
-    """None if notices of this category do reach the user."""
+    """What the user must do to get notices of this category, or None if they already get them."""
     working = []
     if has_mail_server() and verified_addresses([user_id]):
         working.append(Channel.MAIL)

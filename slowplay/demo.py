@@ -51,7 +51,7 @@ def sign_in(request: HttpRequest, key: str) -> HttpResponse:
 
 
 def _demo_player() -> User:
-    """Never an account that somebody has made their own: the link would let anyone at the console into it."""
+    """The demo's account. Never one that a real person uses, since the printed link signs anyone in to it."""
     name, number = "demo", 1
     while player := User.objects.named(name).first():
         if player.is_active and player.is_organiser and not (player.has_usable_password() or player.is_superuser):

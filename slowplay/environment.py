@@ -1,4 +1,4 @@
-"""Settings that come from the environment, checked so that a slip gets a sentence and not a traceback."""
+"""Settings from the environment. They are checked, so that a mistake gives a message and not a traceback."""
 
 import os
 from typing import Any

@@ -1,3 +1,5 @@
+"""Shortcuts for probes and API requests, refusals shown as pages, and the rate limits of pages."""
+
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -60,7 +62,7 @@ def _call_api(request: HttpRequest) -> HttpResponseBase:
 
 
 def _refuse_nul(request: HttpRequest) -> None:
-    """PostgreSQL cannot so much as compare text that holds one."""
+    """Refuse a NUL character. PostgreSQL cannot even compare text that holds one."""
     query = request.META.get("QUERY_STRING", "")
     if "\0" in request.path_info or "%00" in query or "\0" in query:
         raise Refusal(400, "bad_request", translation.gettext("The address holds a NUL character."))

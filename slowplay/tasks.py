@@ -1,3 +1,5 @@
+"""The jobs that delete expired sessions and receipts."""
+
 from datetime import datetime
 
 from django.contrib.sessions.models import Session

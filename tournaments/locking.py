@@ -29,7 +29,7 @@ def changing(tournament: Tournament, now: datetime) -> Iterator[None]:
 
 
 def next_wake(tournament: Tournament) -> datetime | None:
-    """Results need no timer: each leaves a note."""
+    """When the director must next look at the tournament. Results need no timer, since each leaves a `Note`."""
     if tournament.status == Status.REGISTRATION:
         check_in = None if tournament.check_in_announced else tournament.check_in_opens_at
         return check_in or tournament.starts_at

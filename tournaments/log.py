@@ -42,7 +42,7 @@ def perform(
     needs_reason: bool = False,
     adds_up: bool = False,
 ) -> Act | None:
-    """Do a manager's deed once, under the tournament's lock. It fills in the act, and says whether it changed anything.
+    """Call `deed` once, under the tournament's lock. It fills in the act, and says whether it changed anything.
 
     A repeat gives the earlier act; a deed that changed nothing gives None and is not logged.
     """

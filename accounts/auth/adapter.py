@@ -81,7 +81,7 @@ class AccountAdapter(DefaultAccountAdapter):
         return bool(self.request.user.has_usable_password())
 
     def can_delete_email(self, email_address: EmailAddress) -> bool:
-        """A confirmed address is replaced only by confirming another, so that it hears of the change."""
+        """A confirmed address cannot be deleted, only replaced, so that it is always told of the change."""
         return not email_address.verified
 
     def send_notification_mail(

@@ -31,6 +31,6 @@ def viewer(request: Request) -> User | None:
 
 
 def caller(request: Request) -> User:
-    """For views whose permissions have already turned visitors away."""
+    """The account that is calling. Only for views that do not allow anonymous callers."""
     assert isinstance(request.user, User)
     return request.user

@@ -21,12 +21,12 @@ def sign_up_is_open() -> bool:
 
 
 def welcome(request: HttpRequest, address: str) -> None:
-    """This visitor followed a link that was mailed to the address, so it needs no confirming."""
+    """Note that this visitor followed a link that was mailed to the address, so it needs no confirming."""
     get_adapter().stash_verified_email(request, address)
 
 
 def welcomed_address(request: HttpRequest) -> str:
-    """Empty once an account holds it, so that one invitation makes one account."""
+    """The address that `welcome` noted. Empty once an account has it, so an invitation makes one account."""
     address: str = request.session.get("account_verified_email") or ""
     return "" if address and EmailAddress.objects.is_verified(address) else address
 

@@ -16,13 +16,16 @@ def known_zones() -> frozenset[str]:
 
 
 def zone_of_browser(request: HttpRequest) -> str:
-    """Empty if it has not said."""
+    """The time zone that the browser reported, or "" if it has not."""
     zone = request.COOKIES.get(COOKIE, "")
     return zone if zone in known_zones() else ""
 
 
 def zone_choices(current: str) -> list[tuple[str, str]]:
-    """By country, which people know better than their zone's city. An old name is offered only to whoever has it."""
+    """Time zones by country, which people know better than a zone's city.
+
+    An outdated zone name is offered only to someone who already uses it.
+    """
     labels = _labels() | {"UTC": "UTC"}
     if current and current not in labels:
         labels[current] = labels.pop(_renamed().get(current, current), current)

@@ -23,7 +23,7 @@ def is_away(user: User, now: datetime) -> bool:
 
 
 def days_left(user: User, now: datetime) -> int:
-    """Of the allowance for any 365 days. A day that has begun counts whole."""
+    """The vacation days left of the allowance for any 365 days. A day that has begun counts as a whole day."""
     used = sum(max(1, ceil((end - start) / timedelta(days=1))) for start, end in _of_past_year(user, now))
     return max(0, DAYS_A_YEAR - used)
 

@@ -1,4 +1,4 @@
-"""Forms whose views belong to libraries, and so cannot call `idempotency.once`, are safe to send twice as well."""
+"""Makes allauth's and the admin's forms safe to send twice. Their views cannot call `idempotency.once`."""
 
 from collections.abc import Callable
 from datetime import timedelta
@@ -33,7 +33,7 @@ def skip_repeated_forms(get_response: Handler) -> Handler:
             messages.info(request, _("We had already received this form, so nothing was done twice."))
             return HttpResponseRedirect(location)
         response = get_response(request)
-        # One that leads to signing in has not been carried out.
+        # A redirect to the sign-in page means that the form was not carried out.
         if isinstance(response, HttpResponseRedirect) and urlsplit(response.url).path not in SIGNING_IN:
             idempotency.remember(key, response.url, timezone.now())
         return response

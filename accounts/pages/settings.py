@@ -1,3 +1,5 @@
+"""The settings pages: preferences, vacation, exporting one's data and closing the account."""
+
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required

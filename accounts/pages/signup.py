@@ -1,3 +1,5 @@
+"""The first administrator's sign-up page, and the limits on attempts."""
+
 from allauth.core import ratelimit
 from django.contrib import auth, messages
 from django.db import transaction

@@ -1,9 +1,11 @@
+"""The signed-in player of a request."""
+
 from django.http import HttpRequest
 
 from accounts.models import User
 
 
 def player_of(request: HttpRequest) -> User:
-    """For pages that have already turned visitors away."""
+    """Only for pages that require signing in."""
     assert isinstance(request.user, User)
     return request.user

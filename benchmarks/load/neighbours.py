@@ -1,4 +1,4 @@
-"""Lawful but costly uses of the site. Each lasts about as long as `Neighbourhood.begin` was told."""
+"""Allowed but costly uses of the site. Each lasts about as long as `Neighbourhood.begin` was told."""
 
 import asyncio
 import math

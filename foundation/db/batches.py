@@ -12,7 +12,7 @@ USUAL_THRESHOLDS = gc.get_threshold()
 
 
 def batches(items: Iterable[Item], size: int = 900) -> Iterator[list[Item]]:
-    """By default, few enough for one query's parameters."""
+    """Split the items into batches. By default each is small enough for one query's parameters."""
     remaining = iter(items)
     while batch := list(islice(remaining, size)):
         yield batch
@@ -20,7 +20,10 @@ def batches(items: Iterable[Item], size: int = 900) -> Iterator[list[Item]]:
 
 @contextmanager
 def rare_garbage_collection() -> Iterator[None]:
-    """A replay makes millions of small lists and no cycles. Looking for cycles as usual takes a third of its time."""
+    """Collect garbage less often.
+
+    A replay makes millions of small lists and no cycles, so the usual collections take a third of its time.
+    """
     gc.set_threshold(100_000)
     try:
         yield

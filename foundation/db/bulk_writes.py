@@ -1,4 +1,4 @@
-"""Rows by COPY or executemany: the ORM would spend longer building them than the model spends on the ratings."""
+"""Write rows by COPY or executemany. Building ORM objects would take longer than working out the ratings."""
 
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -26,7 +26,7 @@ def insert(model: type[models.Model], columns: Sequence[str], rows: Iterable[Seq
 
 
 def paced(work: Iterable[Item]) -> Iterator[Item]:
-    """For a run of short transactions. SQLite keeps no queue of writers, so it needs a gap to let another in."""
+    """Leave gaps between short transactions. SQLite has no queue of writers, so others get in only in a gap."""
     for number, item in enumerate(work):
         if number and connection.vendor == "sqlite":
             time.sleep(SQLITE_RETRY_SECONDS)
@@ -34,7 +34,7 @@ def paced(work: Iterable[Item]) -> Iterator[Item]:
 
 
 def delete_gradually(rows: models.QuerySet[Any]) -> None:
-    """A few thousand rows to a transaction. Nothing may refer to them."""
+    """Delete a few thousand rows in each transaction. No other row may refer to them."""
     ids = rows.order_by("pk").values_list("pk", flat=True)
     for batch in paced(batches(list(ids.iterator()), DELETED_AT_ONCE)):
         rows.model._base_manager.filter(pk__in=batch).delete()

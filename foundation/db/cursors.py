@@ -9,7 +9,7 @@ from django.db.backends.utils import CursorWrapper
 
 
 class PreparingCursor(psycopg.Cursor):
-    """Plans each query once for the connection. `foundation.db.planner` keeps such a plan to indexes."""
+    """Plans each query once for the connection. `foundation.db.planner` makes such a plan use indexes."""
 
     def execute(self, query: Any, params: Any = None, **options: Any) -> Self:
         return super().execute(query, params, prepare=True)

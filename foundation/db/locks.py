@@ -1,4 +1,4 @@
-"""Named locks that last until the transaction ends. They lock no row, so they delay nobody who only adds one."""
+"""Named locks that last until the transaction ends. They lock no row, so they never delay an insert."""
 
 from hashlib import sha256
 

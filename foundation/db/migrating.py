@@ -26,7 +26,7 @@ def migrate() -> None:
 
 @contextmanager
 def needing_database() -> Iterator[None]:
-    """Turn the errors that an operator can cure into a sentence."""
+    """Turn the database errors that an operator can fix into a message that says how."""
     try:
         yield
     except OperationalError as error:

@@ -1,4 +1,4 @@
-"""What Slowplay needs of its database, said at start and not by a failed request later."""
+"""Checks the database at start, so that a problem shows then and not in a later request."""
 
 import logging
 import sqlite3

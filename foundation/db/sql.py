@@ -32,7 +32,10 @@ def fetch(query: str, params: Sequence[Any] = ()) -> list[Any]:
 
 
 def drop_dead_connection() -> None:
-    """An idle connection has something to read only if the server has hung up, as on a restart. Costs no round trip."""
+    """Close the connection if the server has hung up, as on a restart.
+
+    Only then does an idle connection have something to read, so the check needs no round trip.
+    """
     if connection.vendor == "postgresql" and (line := connection.connection) and not line.closed:
         watch = select.poll()
         watch.register(line.fileno(), select.POLLIN)
@@ -70,7 +73,7 @@ def update(table: str, rows: list[Row]) -> None:
 
 
 def to_json(value: object) -> str:
-    """As JSON is kept in text columns, and sent to these queries."""
+    """JSON text, in the form that text columns store and these queries take."""
     return msgspec.json.encode(value).decode()
 
 
@@ -80,7 +83,7 @@ def _execute_each(query: str, values: list[list[Any]]) -> None:
 
 
 def _array(values: list[Any]) -> str:
-    """JSON quotes our ids as an array literal does."""
+    """A PostgreSQL array literal. JSON quotes our ids in the same way."""
     return "{" + to_json(values)[1:-1] + "}"
 
 

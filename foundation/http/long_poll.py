@@ -58,7 +58,7 @@ def is_asked_again(request: HttpRequest) -> bool:
 
 
 def memo_of(request: HttpRequest) -> Any:
-    """What the view left when it held this request."""
+    """The `memo` that the view passed to `hold` when it last ran for this request."""
     return request.META[ASKED_AGAIN].memo
 
 

@@ -76,7 +76,7 @@ class SharedBuckets:
         self._lock = threading.Lock()
 
     def take(self, key: str, per_minute: int) -> float:
-        """0 if one was taken; otherwise the seconds until one can be."""
+        """Count one request. Returns 0 if it is allowed, or else the seconds to wait."""
         with self._lock:
             mode = "refill" if key in self._refilled else "keep"
             self._refilled.discard(key)

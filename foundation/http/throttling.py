@@ -1,4 +1,4 @@
-"""The rate limit of every API view that does not count for itself."""
+"""The default rate limit, for every API view that has no limit of its own."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Timers as rows: work through those that are due, so that one that keeps failing blocks no other."""
+"""Timers stored as rows. Works through those that are due; a row that keeps failing blocks no other."""
 
 from collections.abc import Callable
 from datetime import datetime

@@ -1,7 +1,7 @@
 """Tell the workers that a job has something to do.
 
-Hints leave from a thread of their own, so a slow or dead broker delays no request, and a burst leaves as one message.
-A hint that cannot leave, because the broker is down or its queue is full, is kept until it can.
+Hints are sent from a background thread, so a slow or dead broker delays no request. A burst becomes one message.
+If the broker is down or its queue is full, the hint is retried.
 """
 
 import logging
@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 GATHER_SECONDS = 0.005
 RECONNECT_SECONDS = 0.5
 FULL_QUEUE = 1000  # messages, counted once a second: nobody is reading, and more would only fill the broker
-_BARE: dict[str, Any] = {"ignore_result": True, "declare": [], "argsrepr": "", "kwargsrepr": ""}  # none of it is read
+_BARE: dict[str, Any] = {"ignore_result": True, "declare": [], "argsrepr": "", "kwargsrepr": ""}  # nobody reads these
 
 
 class _Publisher:
@@ -98,5 +98,5 @@ def hint(name: str) -> None:
 
 
 def hint_now(name: str) -> None:
-    """Needs no database, whereas `on_commit` connects to one."""
+    """Send the hint at once. Unlike `hint`, it does not connect to the database."""
     _publisher.want(name)

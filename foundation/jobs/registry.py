@@ -7,7 +7,7 @@ from datetime import datetime
 QUEUES = (
     "referee",  # moves and clocks
     "bots",  # slow thinking
-    "chores",  # the director and the ledger
+    "chores",  # the director, the ledger and matchmaking
     "mail",  # work that waits for other people's servers
     "rebuilds",  # work that may take minutes
 )

@@ -1,4 +1,4 @@
-"""Run jobs in a worker: when a hint comes, and by the worker's own sweep when hints stop coming."""
+"""Run jobs in a worker: when a hint comes, and on the worker's own timer when hints stop coming."""
 
 import logging
 import math

@@ -6,7 +6,7 @@ import unicodedata
 Row = tuple[int, tuple[str, ...]]
 """A line number, as an editor or a spreadsheet shows it, and that line's cells."""
 
-# With a terminal's colour codes. Joiners (U+200C, U+200D) stay: emoji and several scripts need them.
+# Includes terminal colour codes. Joiners (U+200C, U+200D) stay: emoji and several scripts need them.
 _INVISIBLE = re.compile("[\0\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\ud800-\udfff]|\x1b\\[[0-9;]*m")
 _ALREADY_TIDY = re.compile(r"[\w:+.@-]*", re.ASCII)
 _SPACE = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")

@@ -1,4 +1,4 @@
-"""How much a reader takes on."""
+"""The size limits of the files that are read."""
 
 from dataclasses import dataclass
 

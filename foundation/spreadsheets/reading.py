@@ -1,4 +1,4 @@
-"""The one way in: bytes or pasted text to a table."""
+"""Reads bytes or pasted text as a table. Every reader of files starts here."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -110,7 +110,7 @@ def _repeats(header: Header, cells: tuple[str, ...]) -> bool:
 
 
 def _passed_over(best: _Candidate, candidates: Sequence[_Candidate]) -> Iterator[Problem]:
-    """Say where data may have been left unread."""
+    """Report the places where data may have been left unread."""
     if not best.header:
         return
     # In a single column, a run of titles looks just like a run of names.

@@ -40,6 +40,6 @@ class Sheet:
 
 
 def is_remark(cells: tuple[str, ...]) -> bool:
-    """Whether a row is a total, a page footer or a comment. A player called Total has an email or a date beside."""
+    """Whether a row is a total, a page footer or a comment. "Total" beside an email or a date is a player."""
     first = next(filter(None, cells))
     return _REMARK.fullmatch(first) is not None and not any(_DATA.search(cell) for cell in cells if cell != first)

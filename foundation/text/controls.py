@@ -1,4 +1,4 @@
-"""Keeps users' text from steering a terminal, or from turning the words around it back to front."""
+"""Removes the characters in users' text that could control a terminal or reverse the text around them."""
 
 import re
 

@@ -42,7 +42,7 @@ def signed(number: int) -> str:
 
 
 def duration(seconds: int) -> str:
-    """In the largest unit that divides it."""
+    """The duration in words, in the largest unit that divides it."""
     if seconds % 86_400 == 0:
         return ngettext("%(count)s day", "%(count)s days", seconds // 86_400) % {"count": seconds // 86_400}
     if seconds % 3_600 == 0:

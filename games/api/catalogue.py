@@ -1,3 +1,5 @@
+"""`/api/v1/games/`: the games on offer, and their options."""
+
 from msgspec import Struct
 from rest_framework.request import Request
 from rest_framework.views import APIView

@@ -36,7 +36,7 @@ class Scene:
     open_views: Sequence[View] = ()  # every seat's, in a replay with all cards shown
 
     def view_from(self, seat: Seat) -> View | None:
-        """The seat's own view, if the reader may look over its shoulder."""
+        """The seat's own view, or None if the reader may not see it."""
         if self.open_views:
             return self.open_views[seat]
         return self.view if seat == self.seat else None

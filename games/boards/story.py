@@ -1,4 +1,4 @@
-"""A match told in sentences, and where in it the reader's news begins."""
+"""A match told in sentences, and the point from which they are new to the reader."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -101,13 +101,13 @@ class Narrator:
         return len(self.names) - sum(forfeited <= turn for forfeited in self.forfeit_turns)
 
     def _is_new_miss(self, fact: Fact) -> bool:
-        """One missed deadline may take a stand-in two moves, such as a draw and a discard."""
+        """Whether this starts a new missed turn. One miss may take a stand-in two moves, such as draw and discard."""
         turn = fact["turn"]
         finishes_own_move = turn in self.follow_up_turns and fact["seat"] in self.stand_ins[turn - 1]
         return fact["reason"] == TIMEOUT and not finishes_own_move
 
     def _names_in(self, fact: Fact) -> Names:
-        """What a stand-in chose is never told as the player's own doing."""
+        """The names to tell a fact with. A stand-in's choice is told as the stand-in's, not the player's."""
         names = list(self.names)
         if fact["type"] in self.presenter.move_facts or fact["type"] in self.presenter.choice_facts:
             for seat in self.stand_ins[fact["turn"]]:

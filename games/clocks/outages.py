@@ -21,7 +21,7 @@ from games.models import LiveSeat, Pulse
 
 WEB, CLOCKS = "web", "clocks"
 LONGEST_GAP = 4.0  # seconds: shorter than the shortest clock
-SOON = 3600.0  # a timer further off than this does not miss a few seconds
+SOON = 3600.0  # a few seconds do not matter to a timer that is further off than this
 
 _LOCK_MATCHES = "SELECT match_id FROM games_livematch WHERE coalesce(wake_at, 0) < %s ORDER BY match_id FOR UPDATE"
 _LOCK_SEATS = """
@@ -44,7 +44,7 @@ def note_site_is_up(now: datetime) -> None:
 
 
 def is_site_up() -> bool:
-    """Watches for a pulse, so it may take a few seconds."""
+    """Whether the site is running. It waits for a pulse, so it may take a few seconds."""
     pulses = Pulse.objects.filter(part=WEB).values_list("at", flat=True)
     if (last := pulses.first()) is None or time.time() - last > LONGEST_GAP:
         return False
@@ -88,10 +88,10 @@ def run_clocks_until(now: datetime) -> float:
     if (set_back := _set_back_since(before, now)) > LONGEST_GAP:
         _move_back(set_back, now)
         before -= set_back
-    # Not beyond the last sign that moves could still be sent.
+    # Judge deadlines only up to the web process's last pulse, when moves could still be sent.
     reached = min(seconds, pulses.get(WEB, seconds))
     spent = _give_back(reached - before, now) if reached - before > LONGEST_GAP else 0
-    # What giving back took is no new outage, or a big site would never finish giving back.
+    # The time spent moving the clocks must not count as a new outage, or a big site would never finish.
     sql.fetch(_NOTE, [CLOCKS, max(before, reached + spent)])
     return max(before, reached)
 
@@ -100,13 +100,13 @@ def _move_back(seconds: float, now: datetime) -> None:
     _shift(math.inf, -seconds)
     # Leavers are ranked by when they left, so those who leave from now on must still come later.
     LiveSeat.objects.filter(left_at__isnull=False).update(left_at=F("left_at") - seconds)
-    # A pulse in the future would vouch for a web process that has died.
+    # A pulse dated in the future would make a dead web process look alive.
     Pulse.objects.filter(part=WEB, at__gt=now.timestamp()).update(at=now.timestamp())
     signals.outage_ended.send(Pulse, lost=timedelta(seconds=-seconds), now=now)
 
 
 def _give_back(lost: float, now: datetime) -> float:
-    """Says how long it held up play, if that is worth counting."""
+    """Move every timer on by `lost`. Returns the seconds that this took, or 0 if it was quick."""
     began = time.time()
     _shift(math.inf, lost)
     if is_slow := (took := time.time() - began) > LONGEST_GAP / 2:

@@ -45,7 +45,10 @@ _SEALED = models.Q(deal__published=False)
 
 class MatchQuerySet(models.QuerySet["Match"]):
     def listed_for(self, viewer_id: int | None) -> Self:
-        """Every list of other people's matches starts here: the id of an unlisted table is enough to take a seat."""
+        """Start every list of other people's matches here.
+
+        It hides unlisted tables, because anyone who knows such a table's id can take a seat.
+        """
         shown = models.Q(listed=True) | models.Q(started_at__isnull=False)
         if viewer_id is not None:
             own_seat = Seat.objects.filter(match=models.OuterRef("pk"), player_id=viewer_id)

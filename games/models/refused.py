@@ -1,3 +1,5 @@
+"""Moves that the API refused."""
+
 from django.db import models
 
 from accounts.models import User

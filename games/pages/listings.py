@@ -126,7 +126,7 @@ def my_finished_tables(player: User) -> QuerySet[Match]:
 
 
 def tables_that_ignore_rest(player: User) -> QuerySet[Match]:
-    """Where a vacation does not save the player: a fast clock, an event that bars rest, or a round's limit."""
+    """The tables that a vacation does not stop: a fast clock, an event that bars rest, or a round's limit."""
     fast = Q(per_turn__lt=deadlines.SHORTEST_TURN_WITH_REST)
     return my_live_tables(player).filter(fast | Q(allows_rest=False) | Q(live__ends_at__isnull=False))
 

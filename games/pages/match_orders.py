@@ -31,7 +31,7 @@ def own_orders(state: MatchState) -> OwnOrders | None:
 
 
 def are_about_to_act(state: MatchState, own: OwnOrders | None) -> bool:
-    """They were given in the reader's turn, and the referee has yet to see to them."""
+    """Whether the orders were given in the reader's turn, and the referee has not yet played them."""
     return bool(state.legal and own and own.in_force and not own.passed)
 
 
@@ -88,7 +88,10 @@ def _plans(editor: Editor | None, shown: OrdersPresenter, scene: Scene) -> list[
 
 
 def _editor_key(state: MatchState, own: OwnOrders) -> str:
-    """The editor is drawn afresh when this changes. So one that was opened to plan never turns into one that moves."""
+    """The editor is drawn again when this key changes.
+
+    So an editor that was opened to plan ahead never makes a move in a turn that has come since.
+    """
     own_turn = state.turn if state.legal else 0
     return f"{state.view['round']}-{own_turn}-{msgspec.json.encode(own.in_force).decode()}"
 

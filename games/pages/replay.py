@@ -72,7 +72,7 @@ def _number(text: str, limit: int) -> int | None:
 
 
 def _viewpoint(request: HttpRequest, state: MatchState) -> Seat | None:
-    """None shows all the cards."""
+    """The seat to show the replay from, or None to show all the cards."""
     return _number(request.GET["seat"], len(state.seats)) if "seat" in request.GET else state.seat
 
 

@@ -125,7 +125,7 @@ class FriendlyForm(forms.Form):
 
 
 def _initial_values(game: Game[Any], query: Mapping[str, Any]) -> dict[str, Any]:
-    """From a link that names a guest, or from the form of another game. Options differ, so they stay behind."""
+    """The form's values from a link that names a guest, or from another game's form, without its options."""
     shared = ("others", "per_turn", "length", "matches", "listed", "rated")
     values = {name: query[name] for name in shared if name in query}
     values["guests"] = query.get("guests", query.get("with", ""))

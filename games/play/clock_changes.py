@@ -54,7 +54,10 @@ def extend(match_ids: Iterable[str], by: timedelta) -> None:
 
 
 def start_clocks_later(match_ids: list[str], by: timedelta) -> None:
-    """In the transaction that dealt them; their limits stay. It loads no match, which would take as long again."""
+    """Start the turn clocks later, and leave the limits. Call it in the transaction that dealt the matches.
+
+    It loads no match, because that would take as long as the dealing did.
+    """
     seconds = by.total_seconds()
     later = F("deadline") + seconds
     ticking = LiveSeat.objects.filter(match__in=match_ids, clock_started__isnull=False)
@@ -64,7 +67,7 @@ def start_clocks_later(match_ids: list[str], by: timedelta) -> None:
 
 
 def apply_rest(player: User) -> None:
-    """Work out the player's deadlines afresh, after their vacation has begun or ended."""
+    """Work out the player's deadlines again, after their vacation has begun or ended."""
     seats = Seat.objects.filter(player=player, match__status=Status.PLAYING, match__allows_rest=True)
     with _retimed(seats.values_list("match_id", flat=True)):
         pass

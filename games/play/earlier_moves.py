@@ -18,7 +18,7 @@ class SeatTurn(NamedTuple):
 
 
 def find(wanted: Collection[SeatTurn]) -> dict[SeatTurn, Step]:
-    """Check the seats, the steps, then the archives: the referee moves a move in that order."""
+    """Check the seats, then the steps, then the archives. The referee stores a move in each, in that order."""
     found = {}
     missing = set(wanted)
     for look in (_stored, _applied, _archived):

@@ -67,7 +67,7 @@ def shown_to_owner(bot: User) -> list[ShownRefusal]:
 
 def _row(player: User, offer: SubmittedMove | None, refusal: Refusal, now: datetime) -> RefusedMove:
     row = RefusedMove(player=player, code=refusal.code, detail=refusal.detail, at=now)
-    # A move sent to the wrong match belongs to some other, and there is no telling who sits at that.
+    # A move sent to the wrong match was meant for another one, and we cannot tell who plays in that.
     if offer and refusal.status in (409, 422):
         action = sql.to_json(offer.action)
         row.match_id, row.turn = offer.match_id, offer.turn

@@ -67,7 +67,7 @@ def expert_choice(match: Match, seats: int, frames: list[Frame], seat: Seat) -> 
 
 
 def fault_in(match: Match) -> str | None:
-    """Check the published record as `slowplay verify` would; None if it holds. Unless it changes, only once."""
+    """Check the record as `slowplay verify` would. Returns the fault or None, and caches the answer."""
     archive = archives.archive_of(match)
     checked = (match.game, match.rules, match.options, match.commitment, archive.seed, archive.steps, archive.state)
     key = f"fault:{match.pk}:{sha256(msgspec.json.encode(checked)).hexdigest()}"

@@ -125,7 +125,7 @@ def is_current(game: Game[Any], frozen: str) -> bool:
 
 
 def thaw(game: Game[Any], seed: str, turn: int, frozen: str) -> Position | None:
-    """None if the cached state cannot be read."""
+    """The position from the cached state, or None if that cannot be read."""
     if not is_current(game, frozen):
         return None
     try:

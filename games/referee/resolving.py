@@ -43,7 +43,7 @@ def stop(match_ids: Iterable[str], now: datetime) -> None:
 
 
 def try_again(match_ids: list[str]) -> None:
-    """Do not wait for the next try of matches that were set aside."""
+    """Retry these matches now, if they are waiting after a failure."""
     LiveMatch.objects.filter(pk__in=match_ids, failures__gt=0).update(retry_at=0)
 
 

@@ -70,7 +70,7 @@ def claim_with_timers(expired_by: float, now: float, limit: int) -> list[Claim]:
 
 
 def claim_named(match_ids: Iterable[str]) -> list[Claim]:
-    """Waits for whoever holds them."""
+    """Lock these matches, waiting for any other transaction that holds them."""
     return _claims(sql.fetch(_NAMED, [list(match_ids)]))
 
 

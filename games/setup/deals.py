@@ -1,4 +1,4 @@
-"""Deals that several matches share. A published seed is never in play: these two functions see to that."""
+"""Deals that several matches share. These two functions make sure that a published seed is never in play."""
 
 from collections.abc import Iterable
 

@@ -50,7 +50,7 @@ def settle_options(terms: Terms, seats: int) -> dict[str, Any]:
 
 
 def new_match(terms: Terms, seats: int, seed: str, now: datetime, by: User | None = None) -> Match:
-    """Not yet saved."""
+    """A Match that is not yet saved."""
     return Match(
         options=settle_options(terms, seats),
         game=terms.game,

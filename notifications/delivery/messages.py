@@ -1,4 +1,4 @@
-"""What a channel is handed: one reader's gathered notices, in words. And how a channel may fail."""
+"""The message that a channel sends, which holds one reader's notices, and the errors that it may raise."""
 
 import logging
 from collections.abc import Iterator
@@ -71,7 +71,7 @@ class Message:
 
     @property
     def title(self) -> str:
-        """Made of our own words alone, since it becomes a header."""
+        """Holds no user's text, because it becomes a mail header."""
         headline, more = str(self.lines[0].category.label), len(self.lines) - 1
         if not more:
             return headline

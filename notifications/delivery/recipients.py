@@ -45,7 +45,7 @@ def verified_addresses(user_ids: Collection[int]) -> dict[int, str]:
 
 
 def readers_of(notices: Collection[QueuedNotice], channel: Channel) -> dict[Recipient, Reader]:
-    """Only those whom the channel can reach."""
+    """The readers of these notices, leaving out those whom the channel cannot reach."""
     users = _users({notice.user_id for notice in notices if notice.user_id}, channel)
     strangers = _strangers({notice.address: notice.language for notice in notices if notice.address})
     return {(reader.user_id, ""): reader for reader in users} | {(None, reader.address): reader for reader in strangers}

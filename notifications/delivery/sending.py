@@ -47,7 +47,7 @@ def deliver(channel: Channel, send: Send, now: datetime) -> bool:
 
 
 def _worth_sending(leased: Notices, readers: dict[Recipient, Reader], queue: ChannelQueue) -> Notices:
-    """The rest are dropped, except that those whose check raised an error are tried again."""
+    """The notices to send. The others are dropped, or retried if their check raised an error."""
     by_check = defaultdict(list)
     for notice in leased:
         reader = readers.get(recipient_of(notice))

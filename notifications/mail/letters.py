@@ -46,7 +46,7 @@ class OutboxBackend(BaseEmailBackend):
 
 
 def _content_of(mail: EmailMessage) -> bytes:
-    """Account mail is plain text, which may hold a user's name."""
+    """The mail as bytes. Control characters are removed, since it may hold a user's name."""
     mail.subject, mail.body = without_controls(str(mail.subject)), without_controls(str(mail.body))
     return bytes(mail.message().as_bytes())
 

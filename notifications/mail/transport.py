@@ -1,4 +1,4 @@
-"""The way out for all mail: the mail server, or the console if none is set."""
+"""Sends all mail: to the mail server, or to the console if none is set."""
 
 import re
 import smtplib

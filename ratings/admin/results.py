@@ -67,7 +67,7 @@ class ResultAdmin(ServicePages):
 
     @admin.display(description=gettext_lazy("played"), ordering="played_at")
     def day(self, result: Result) -> str:
-        """In UTC, or a file's date with no time would show as the day before in the west."""
+        """In UTC. Otherwise a file's date with no time would show as the day before, west of Greenwich."""
         return date_format(result.played_at, "DAY")
 
     @admin.display(description=gettext_lazy("counts"), boolean=True)

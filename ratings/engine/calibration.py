@@ -24,7 +24,7 @@ COLUMNS = tuple(product(SPREADS, DRIFTS))
 NEWCOMER_VARIANCE: Floats = np.array([(spread / POINTS_PER_LOG_ODDS) ** 2 for spread, _ in COLUMNS])
 YEARLY_VARIANCE: Floats = NEWCOMER_VARIANCE * np.array([drift**2 for _, drift in COLUMNS])
 
-# Where form comes and goes, only part of a lead lasts until the next match. These shares need no beliefs of their own.
+# If players' form varies, only part of a lead lasts until the next match. These shares need no beliefs of their own.
 LASTING_SHARES = (1.0, 0.8, 0.6)
 
 # A recalibration moves every rating, so it needs a clear lead in log-loss, and reviews thin out as the ledger grows.
@@ -46,7 +46,7 @@ LOSS, PULL, PRECISION, POWER_PULL, POWER_PRECISION = slice(0, -4), -4, -3, -2, -
 
 @dataclass(frozen=True, slots=True)
 class Setting:
-    """One view of a game, in published points."""
+    """One guess at how skill works in a game, in rating points."""
 
     row: int = 0
     column: int = COLUMNS.index((100, 0.25))
@@ -105,7 +105,7 @@ class Calibration:
 
 
 # A few even results fit "everyone is equal" best, but hardly better than "nobody knows yet", and only the second gives
-# honest deviations. So a spread below the starting one must earn its place, by a nat for each factor of e.
+# honest deviations. So a spread below the starting one is charged one nat for each factor of e.
 DOUBT: Floats = np.log(np.maximum(Setting().spread / np.outer(LASTING_SHARES, [spread for spread, _ in COLUMNS]), 1))
 
 UNCALIBRATED = Calibration(

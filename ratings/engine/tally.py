@@ -76,7 +76,7 @@ class SeatRecord:
 
     @property
     def margin(self) -> float:
-        """Half the width of the advantage's 95% interval. One imagined extreme result keeps a short record modest."""
+        """Half the width of the advantage's 95% interval. One made-up extreme result widens it for a short record."""
         variance = (self.surplus_squared + 0.25) / self.matches - (self.surplus / self.matches) ** 2
         return in_points(1.96 * math.sqrt(variance / self.matches))
 

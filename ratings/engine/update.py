@@ -1,7 +1,7 @@
 """A match's effect on the ratings: a Glicko step over every pair at the table, under every setting at once.
 
 Arrays run by match, then by player or pair, then by column. Many matches share each numpy call, which is what makes a
-rebuild fast, and no sum crosses matches, so each gets the very same numbers alone or in company.
+rebuild fast, and no sum crosses matches, so a match gets the same numbers in any batch.
 """
 
 import math
@@ -104,7 +104,7 @@ class Step(NamedTuple):
 def update(calibration: Calibration, tables: Sequence[RatedMatch]) -> list[Update]:
     """Learn from tables of one size that have no player in common."""
     size = len(tables[0].ranks)
-    # An order that owes nothing to seats or names, so that they cannot change even the rounding.
+    # This order does not depend on seats or names, so they cannot change even the rounding.
     listed = [sorted(zip(table.ranks, table.skills, range(size), strict=True)) for table in tables]
     beliefs = np.frombuffer(b"".join([skill.belief for table in listed for _, skill, _ in table]), "<f8")
     facts = np.array([[(rank, skill.matches, skill.last_day, seat) for rank, skill, seat in table] for table in listed])

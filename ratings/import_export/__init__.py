@@ -1,1 +1,1 @@
-"""A club's past: results files into a ledger, and a ledger out to a file."""
+"""Imports results files into a ledger, and exports a ledger as a file."""

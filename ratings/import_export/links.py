@@ -104,7 +104,7 @@ def _relink(changed: dict[int, int | None]) -> bool:
 
 
 def _imported_tables_of(players: Set[int]) -> dict[str, list[Seating]]:
-    """By game."""
+    """The imported matches that these players are in, by game."""
     found = defaultdict(list)
     if players:
         for game, label, seated in Result.objects.filter(match=None).values_list("ledger", "label", "players"):

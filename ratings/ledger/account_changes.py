@@ -1,4 +1,4 @@
-"""What ratings do when an account is renamed, banned, let back or closed."""
+"""What ratings do when an account is renamed, banned, unbanned or closed."""
 
 from collections.abc import Collection
 

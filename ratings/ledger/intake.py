@@ -73,7 +73,7 @@ def verdict_on(match: Match) -> Verdict:
 
 
 def was_abandoned(match: Match) -> bool:
-    """Clocks decided it before two seats had moved. To resign is to lose, however early."""
+    """Whether clocks ended the match before two seats had moved. A resignation always counts as a loss."""
     seats = match.seats.all()
     timed_out = (
         match.ending == Ending.LIMIT

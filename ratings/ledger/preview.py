@@ -99,7 +99,7 @@ def work_due(now: datetime) -> bool:
 
 
 def _finish(key: str, now: datetime) -> None:
-    """Moving the timer on claims the work, and brings it back if the worker dies."""
+    """Work out a queued preview. Moving its timer claims it, and makes it due again if this worker dies."""
     row = QueuedPreview.objects.filter(key=key)
     if not row.filter(wake_at__lte=now).update(wake_at=now + CLAIMED_FOR):
         return

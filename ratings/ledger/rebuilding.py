@@ -35,7 +35,7 @@ def _unwatched(items: Iterable[Any], total: int, stage: str) -> Iterable[Any]:
 
 
 def rebuild_now(game: str, progress: Progress) -> None:
-    """The ledger is not marked stale, which would set a worker to the same job."""
+    """Rebuild in this process. The ledger is not marked stale, or a worker would rebuild it too."""
     while not rebuild(game, progress):
         pass
 
@@ -87,7 +87,7 @@ class Draft:
         self.last_result = max((entry.id for entry in entries), default=self.last_result)
 
     def late_entries(self) -> list[Entry]:
-        """Results get their ids under the lock, so those that came meanwhile have the highest."""
+        """The results added since the rebuild began. Ids are given under the lock, so they have the highest."""
         return entries_of(Result.objects.filter(ledger=self.game, pk__gt=self.last_result))
 
     def publish(self) -> Ledger | None:

@@ -35,7 +35,7 @@ class Repeats:
     counted: defaultdict[str, list[datetime]] = field(default_factory=lambda: defaultdict(list))
 
     def admit(self, circle: str, at: datetime) -> bool:
-        """Count a match, unless its circle has had its fill. Matches must come in order."""
+        """Count a match, unless its circle has reached the limit. Matches must come in order."""
         recent = self.counted[circle]
         while recent and recent[0] <= at - WINDOW:
             del recent[0]

@@ -16,7 +16,7 @@ from ratings.models import Player, Result
 
 
 class Entry(NamedTuple):
-    """A result, as light as a rebuild needs it."""
+    """The fields of a result that a rebuild needs."""
 
     id: int
     played_at: datetime
@@ -92,7 +92,7 @@ class Replay:
             yield entry, lines
 
     def final_ratings(self, entries: Iterable[Entry]) -> dict[int, float]:
-        """Quicker than `run`, for when the way there does not matter."""
+        """Only the ratings at the end. It is quicker than `run`, which also makes the histories."""
         for _ in self.pool.play(self.counted(entries)):
             pass
         setting = self.pool.calibration.published

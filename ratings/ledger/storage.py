@@ -1,4 +1,4 @@
-"""Save what a replay worked out, and take it up again. The caller holds the ledger's lock."""
+"""Save the state of a replay, and load it to continue. The caller holds the ledger's lock."""
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any

@@ -32,7 +32,7 @@ def locked_ledger(game: str) -> Ledger:
 
 
 def append(ledger: Ledger, results: Sequence[Result]) -> None:
-    """Save and rate new results. One that ended before the ledger's last is dated with it, to keep the order."""
+    """Save and rate new results. One that ended before the ledger's last gets that one's time, to keep the order."""
     latest = ledger.results.aggregate(at=Max("played_at"))["at"] or DAWN
     for result in results:
         latest = result.played_at = max(result.played_at, latest)

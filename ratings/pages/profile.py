@@ -1,3 +1,5 @@
+"""A player's profile: their rating, history and recent matches in each game."""
+
 from datetime import datetime
 from typing import Any
 
@@ -84,7 +86,7 @@ def past_in(game: str, player: User, row: Row, page_number: str | None) -> dict[
 
 
 def charted(lines: list[history.Explained], row: Row) -> dict[str, Any]:
-    """From before the first line to today, when idleness may have widened the band."""
+    """The chart from the first change to today. The last point has today's deviation, which time away widens."""
     points = [(lines[0].before, lines[0].deviation), *((line.after, line.deviation) for line in lines)]
     points[-1] = row.rating, row.deviation
     recalibrations = [index for index, line in enumerate(lines, start=1) if not line.duels]

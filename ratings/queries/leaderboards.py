@@ -71,7 +71,7 @@ class Leaderboard:
 
     @property
     def ratings(self) -> QuerySet[Rating]:
-        boards = IS_LISTED if self.boards == LISTED else Q(board__in=self.boards)  # each as its index spells it
+        boards = IS_LISTED if self.boards == LISTED else Q(board__in=self.boards)  # must match an index
         # With a subquery rather than a join, the index gives the order.
         generation = Subquery(Ledger.objects.filter(game=self.game).values("generation"))
         ratings = Rating.all_generations.filter(boards, ledger=self.game, generation=generation)

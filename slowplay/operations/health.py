@@ -1,3 +1,5 @@
+"""`/healthz`: whether the database, the broker and the workers are working."""
+
 from django.conf import settings
 from django.db import Error
 from django.http import HttpRequest, JsonResponse

@@ -10,7 +10,7 @@ from foundation.text.controls import without_controls
 
 
 def route_of(request: Any) -> str:
-    """Never its path, which may hold the key of a reset link or a calendar."""
+    """The request's route. Its path is never logged, since it may hold the key of a reset link or a calendar."""
     match = getattr(request, "resolver_match", None)
     return f"/{match.route}" if match else "other"
 

@@ -34,7 +34,7 @@ _ERROR_FIELDS = {
     "legal": {"type": "array", "items": reference("Action"), "description": "With `illegal_action`."},
     "limit": {"type": "string", "description": "With `rate_limited`: which one."},
 }
-_building = threading.Lock()  # drf-spectacular keeps its bearings in globals
+_building = threading.Lock()  # drf-spectacular keeps its state in globals
 
 
 def document() -> Schema:

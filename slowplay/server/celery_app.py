@@ -97,7 +97,7 @@ class HintingScheduler(beat.Scheduler):
 
 
 class EagerConsumer(Consumer):
-    """Celery's own waits ever longer between tries, up to 30 s, and has no setting for it."""
+    """Reconnects quickly. Celery's own consumer waits up to 30 s between tries, and has no setting for it."""
 
     def ensure_connected(self, conn: Any) -> Any:
         def note(error: Exception, interval: float) -> None:

@@ -22,7 +22,10 @@ def add_address_arguments(parser: CommandParser) -> None:
 
 
 def can_run_apart() -> bool:
-    """SQLite cannot wake a request in another process, and the embedded broker cannot reach a worker in one."""
+    """Whether the site can run as several processes. That needs PostgreSQL and Redis.
+
+    SQLite cannot wake a request in another process, and the embedded broker cannot reach a worker in one.
+    """
     return bool(settings.REDIS_URL) and connection.vendor == "postgresql"
 
 

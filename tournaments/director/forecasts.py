@@ -42,7 +42,10 @@ def work(now: datetime) -> bool:
 
 
 def _add_slice(tournament_id: str, now: datetime) -> None:
-    """No transaction is open meanwhile. Moving the timer on claims the work, and brings it back if the worker dies."""
+    """Run a few play-outs, outside any transaction.
+
+    Moving the timer claims the work, and makes it due again if this worker dies.
+    """
     stored = Forecast.objects.filter(pk=tournament_id)
     if not stored.filter(wake_at__lte=now).update(wake_at=now + CLAIMED_FOR):
         return

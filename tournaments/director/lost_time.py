@@ -21,7 +21,7 @@ def give_back(tournament: Tournament, lost: timedelta, now: datetime) -> None:
 
 
 def _postpone_start(tournament: Tournament, lost: timedelta, now: datetime) -> None:
-    """Check-in stays open for at least as long as it was out of reach. A start that is further off does not move."""
+    """Keep check-in open for at least as long as the outage blocked it. A start further off does not move."""
     if (opens_at := tournament.check_in_opens_at) is None:
         return
     out_of_reach = min(now, tournament.starts_at) - max(now - lost, opens_at)

@@ -14,7 +14,7 @@ AT_ONCE = 10_000
 
 
 def freeze_ratings(tournament: Tournament, entries: Sequence[Entry], now: datetime) -> None:
-    """On these objects; the caller saves them."""
+    """Set each entry's rating and deviation. The caller saves the entries."""
     for start in range(0, len(entries), AT_ONCE):
         some = entries[start : start + AT_ONCE]
         ratings = current_ratings(tournament.game, [entry.player_id for entry in some], now)
@@ -23,7 +23,7 @@ def freeze_ratings(tournament: Tournament, entries: Sequence[Entry], now: dateti
 
 
 def seed_latecomers(tournament: Tournament, entries: Sequence[Entry], now: datetime) -> None:
-    """Below everyone else, on these objects; the caller saves them."""
+    """Seed these entries below everyone else. The caller saves them."""
     freeze_ratings(tournament, entries, now)
     last_seed = tournament.entries.aggregate(last=Max("seed"))["last"] or 0
     for seed, entry in enumerate(entries, last_seed + 1):

@@ -1,4 +1,4 @@
-"""Starting a tournament, on time or at the organiser's word, exactly once."""
+"""Starts a tournament exactly once: on time, or when the organiser asks."""
 
 from datetime import datetime
 
@@ -42,7 +42,7 @@ def start(tournament: Tournament, intent: Intent) -> Act | None:
 
 
 def start_on_time(tournament: Tournament, now: datetime) -> None:
-    """Or cancel it if too few came. The caller holds its lock."""
+    """Start the tournament, or cancel it if too few came. The caller holds its lock."""
     try:
         with transaction.atomic():
             log.record(tournament, ActKind.START, now)

@@ -20,7 +20,7 @@ def direct_due(now: datetime) -> bool:
     """Says whether more may be due."""
     if outages.clock_time(now) != now.timestamp():  # timers have yet to be moved for an outage or a jump of the clock
         return False
-    # One that is failing keeps the timer that spaces out its retries.
+    # A tournament that is failing keeps its timer, which spaces out its retries.
     if noted := set(Note.objects.values_list("tournament", flat=True).distinct()):
         asleep = Q(wake_at=None) | Q(wake_at__gt=now, failures=0)
         Tournament.objects.filter(asleep, pk__in=noted).update(wake_at=now)
@@ -34,7 +34,7 @@ def direct(tournament_id: str, now: datetime) -> None:
     if tournament.starts_at <= now:
         drawing.prepare_first_round(tournament)
     with changing(tournament, now):
-        # Before results are read: one that comes later keeps its note.
+        # Take the notes before reading results, so that a result that comes later still has its note.
         if lost := _take_notes(tournament):
             lost_time.give_back(tournament, lost, now)
         if tournament.is_coming:
@@ -67,7 +67,7 @@ def _prepare(tournament: Tournament, now: datetime) -> None:
 
 
 def _draft_is_outdated(tournament: Tournament) -> bool:
-    """By a ruling that was made elsewhere, such as from the ratings' side."""
+    """Whether a ruling was made after the draft was drawn, as from the ratings' admin pages."""
     draft = tournament.rounds.draft()
     rulings = Ruling.objects.filter(match__fixture__round__tournament=tournament)
     return draft is not None and rulings.filter(made_at__gt=draft.drawn_at).exists()

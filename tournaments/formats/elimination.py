@@ -1,4 +1,4 @@
-"""Walking players through a bracket. What was really played always overrules what the plan expected."""
+"""Moves players through a bracket. Where the tables that were played differ from the plan, they count."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -67,7 +67,7 @@ class Walk:
         return player if player is not None and self.last_seen.get(player) == source.slot else None
 
     def _as_kept(self, node: Node, order: list[Player]) -> list[Player]:
-        """If a result was corrected and later tables were kept, whoever sat at them holds the place that led there."""
+        """If later tables were kept after a correction, whoever sat at them counts as having advanced."""
         for at in range(len(order)):
             taker = self.taker.get(Source(node.slot, at + 1))
             if taker and taker.slot in self.seated and order[at] not in self.seated[taker.slot]:
@@ -95,7 +95,7 @@ class Walk:
         return [self.nodes[slot] for slot in self.due if self.nodes[slot].step == step]
 
     def floor(self, node: Node) -> int:
-        """The step at which a player who is due here goes out at the earliest."""
+        """The earliest step at which a player who reaches this table can be knocked out."""
         while node.slot.startswith("upper") and (taker := self.taker.get(Source(node.slot, len(node.sources)))):
             node = taker
         return node.step

@@ -1,4 +1,4 @@
-"""League rounds: each group follows its schedule, and is reseated only where people or history have left it."""
+"""League rounds. Each group follows its schedule, and is reseated only if the players or past rounds differ from it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -104,7 +104,7 @@ class _League:
         self.evens_out_groups = event.evens_out_groups and self.settings.groups > 1
 
     def scheduled_rests(self, group: int, members: list[Player]) -> set[Player]:
-        """Who sits out for no point. That is fair only in a group whose members all sit out equally often."""
+        """Who sits out a round and gets no point. That is fair only if all in the group sit out equally often."""
         starters = self._starters(group, members)
         if not self.evens_out_groups or length(self.settings, len(starters)) % len(starters):
             return set()
@@ -137,7 +137,7 @@ class _League:
         ]
 
     def _lineup(self, plan: Schedule, starters: list[Player]) -> list[Player]:
-        """Who has each number of the schedule. Once round 1 exists it says so, and reseeding changes nothing."""
+        """The player for each number in the schedule. Once round 1 exists, it fixes this, whatever the seeds."""
         if not plan:
             return starters
         if not self.rounds:
@@ -146,7 +146,7 @@ class _League:
         return [player for _, player in sorted(zip(numbers, starters, strict=True))]
 
     def _holds(self, plan: Schedule, lineup: list[Player], left: Seated) -> bool:
-        """Whether the scheduled tables are still fit to play, and bring no repeat that the schedule did not mean."""
+        """Whether the scheduled tables still have valid sizes, and add no repeat meeting that was not planned."""
         sizes = [len(table) for table in left]
         if max(sizes) < 2 or (self.settings.table_size > 2 and min(sizes) < max(self.min_seats, max(sizes) - 1)):
             return False

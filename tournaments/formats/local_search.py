@@ -155,7 +155,7 @@ class Seating:
 def spread_claims(
     tables: Sequence[Sequence[Player]], clashes: Clashes, points: Mapping[Player, float], firsts: Mapping[Player, int]
 ) -> list[list[Player]]:
-    """Where it costs nothing, move those who have had first seat least to tables at which they will get it."""
+    """Move players who have seldom had first seat to tables where they will get it, if that costs nothing."""
     seating = Seating(tables, clashes, points)
     for table in seating.tables:
         fewest = min(firsts[player] for player in table)

@@ -150,7 +150,7 @@ def _head_to_head(sheet: ScoreSheet, sheets: Sheets, level: set[Player]) -> floa
     )
 
 
-# Each is given the players who are level with this one on everything that comes before it.
+# Each function's `level` is the players who tie with this one on every earlier measure.
 MEASURES: dict[str, Callable[[ScoreSheet, Sheets, set[Player]], float]] = {
     "points": lambda sheet, sheets, level: sheet.points / POINT,
     "opponents": _opponents,

@@ -36,7 +36,7 @@ def fewest_shared_pairs(sizes: Sequence[int], byes: int = 0) -> int:
 
 
 def snake(seeded: Sequence[Item], tables: int) -> list[list[Item]]:
-    """Deal to and fro: 1, 8, 9, 16 / 2, 7, 10, 15 / …"""
+    """Spread the seeds over the tables in snake order: 1, 8, 9, 16 / 2, 7, 10, 15 / …"""
     dealt: list[list[Item]] = [[] for _ in range(tables)]
     for at, item in enumerate(seeded):
         row, column = divmod(at, tables)
@@ -107,7 +107,7 @@ class SeatHistory:
 
 
 def keep_apart(tables: list[list[Player]], clashes: Clashes, reach: int = 32) -> None:
-    """Part those who share a label by exchanging players of one seeding row, nearest table first. Top seeds stay."""
+    """Separate players who share a label, by swaps within a seeding row, nearest table first. Top seeds stay."""
     if not clashes.labels:
         return
     for at, table in enumerate(tables):

@@ -50,7 +50,7 @@ def counts(table: Pairing) -> bool:
 
 
 def totals(table: Pairing) -> dict[Player, list[int]]:
-    """Each player's match points, minus forfeits, tiebreaks and scores so far. Higher is better in each."""
+    """Each player's match points, negated forfeits, tiebreaks and scores so far. Higher is better in each."""
     sums = {player: [0, 0, 0, 0] for player in table.players}
     for match in table.matches:
         if match.void or match.ranks is None:

@@ -143,7 +143,7 @@ class Builder:
 
 
 def _without_rematches(tables: list[list[Hope]]) -> list[list[Hope]]:
-    """Part those who come from the same table, by exchanging seats of one seeding row between nearby tables."""
+    """Separate players who come from the same table, by swaps within a seeding row between nearby tables."""
 
     def fellows(hope: Hope, table: list[Hope], row: int) -> int:
         slot = hope.source.slot

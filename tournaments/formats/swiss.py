@@ -45,7 +45,7 @@ def _top_table_first(seating: list[list[Player]], points: Mapping[Player, float]
 def choose_byes(
     order: Sequence[Player], sizes: Sequence[int], rounds: Sequence[Round], clashes: Clashes | None
 ) -> list[Player]:
-    """The lowest-placed of those who have had the fewest, unless another of them would spare the rest a clash."""
+    """The lowest-placed of those with the fewest byes, unless choosing another of them avoids a clash."""
     had = Counter(bye.player for played in rounds for bye in played.byes)
     lowest_first = order[::-1]
     by_claim = sorted(lowest_first, key=had.__getitem__)

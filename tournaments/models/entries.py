@@ -29,11 +29,11 @@ class Entries(models.QuerySet["Entry"]):
         return self.filter(status=EntryStatus.ENTERED)
 
     def holding(self) -> Self:
-        """A place in the field, or on the waiting list."""
+        """The entries that have a place in the field or on the waiting list."""
         return self.filter(status__in=HOLDING)
 
     def by_seed(self) -> Self:
-        """Those with none follow, in order of entry."""
+        """In seed order. Entries with no seed come last, in order of entry."""
         return self.order_by(models.F("seed").asc(nulls_last=True), "entered_at", "pk")
 
 

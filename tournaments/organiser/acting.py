@@ -24,7 +24,7 @@ def act(request: HttpRequest, tournament: Tournament, name: str) -> HttpResponse
     if _carried_out(request, form):
         return redirect(form.next_page)
     if name == "publish" and form.non_field_errors():
-        # The draft's page has the way forward, such as the draft that was drawn in place of this one.
+        # The draft's page shows what to do next, such as reviewing the draft that replaced this one.
         messages.error(request, str(form.non_field_errors()[0]))
         return redirect("organiser:draft", tournament.pk)
     return render(

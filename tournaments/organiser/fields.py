@@ -61,7 +61,7 @@ class KeyedForm(forms.Form):
         if refusal.code == "key_reused":
             self.data = self.data.copy()  # type: ignore[attr-defined]
             self.data["key"] = new_key()
-        if refusal.code == "situation_changed":  # they have been told, so sending it again is meant
+        if refusal.code == "situation_changed":  # they have now been warned, so accept the next submit
             self.data = self.data.copy()  # type: ignore[attr-defined]
             self.data["situation"] = self.describe_situation()
 
@@ -122,7 +122,7 @@ class DurationField(forms.MultiValueField):
 
 
 class WallTimeField(forms.Field):
-    """What a clock on the wall says. The form, which knows the zone, makes a moment of it with `moment_at`."""
+    """A local date and time with no zone. The form knows the zone, and adds it with `moment_at`."""
 
     widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
 

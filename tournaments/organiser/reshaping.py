@@ -1,4 +1,4 @@
-"""The tournament form's buttons that change what it holds and save nothing. Each rewrites the posted data."""
+"""The tournament form's buttons that change the form and save nothing. Each rewrites the posted data."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -24,7 +24,7 @@ def with_preset(data: Mapping[str, Any], left: TournamentPlan, chosen: Tournamen
 
 
 def with_stage_added(data: Mapping[str, Any]) -> dict[str, Any]:
-    """It has the limit of the one before."""
+    """Add a stage, with the round limit of the stage before it."""
     count, sent = stage_count(data), dict(data.items())
     if count == MOST_STAGES:
         return sent

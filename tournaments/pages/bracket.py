@@ -14,7 +14,7 @@ from tournaments.pages.tables import Sitter, TableCard
 from tournaments.policy.access import Viewer
 from tournaments.queries.standings import bracket_of
 
-# events.css fills the boxes with the same measures.
+# Pixels. events.css uses the same sizes inside the boxes.
 WIDTH, GUTTER, HEAD, ROW, BORDER, GAP, TITLE = 204, 52, 28, 28, 2, 14, 32
 MOST_IN_A_COLUMN = 64  # earlier rounds are read as lists
 
@@ -102,7 +102,7 @@ def drawing_of(tournament: Tournament, stage: int, viewer: Viewer, first_round: 
 def _cards(
     tournament: Tournament, stage: int, shown: Sequence[BracketTable], viewer: Viewer
 ) -> dict[str, TableCard] | None:
-    """By slot. None until the stage has begun."""
+    """Each table's card, by slot. None until the stage has begun."""
     started = tournament.rounds.filter(stage=stage, status__in=[RoundStatus.RUNNING, RoundStatus.FINISHED])
     if (first := started.first()) is None:
         return None

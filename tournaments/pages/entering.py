@@ -20,7 +20,7 @@ from tournaments.policy import access, situations
 from tournaments.policy.situations import Fact
 from tournaments.queries import duplicates
 
-# Given the tournament, the intent and the player, it does the deed and says what came of it.
+# Given the tournament, the intent and the player, it carries out the request and says what happened.
 Deed = Callable[[Tournament, Intent, User], str]
 
 

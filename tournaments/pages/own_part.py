@@ -100,7 +100,10 @@ def _footing(tournament: Tournament, player: User, entry: Entry | None, now: dat
 
 
 def _takes_bots(tournament: Tournament, owner: User, bot: User, now: datetime, invitation: str) -> bool:
-    """One bot stands for all. Ratings differ from bot to bot, so the bounds are left to the form's answer."""
+    """Whether the owner may enter bots, judged from one of them.
+
+    Rating bounds are ignored here, since each bot has its own rating. They are checked when the form is sent.
+    """
     refusal = admission.obstacle(tournament, owner, bot, now, invitation)
     return tournament.admits != Admits.PEOPLE and (refusal is None or refusal.code == "rating_out_of_bounds")
 

@@ -95,7 +95,7 @@ def figure(number: float, decimals: int = 2) -> str:
 
 
 def chance(share: float | None) -> str:
-    """A simulation proves neither 0 nor 100."""
+    """The chance as a percentage. It is never shown as 0 or 100, which a simulation cannot prove."""
     if share is None:
         return ""
     return "<1%" if share < 0.01 else ">99%" if share > 0.99 else f"{round(100 * share)}%"

@@ -38,7 +38,7 @@ def describe(tournament: Tournament, facts: Iterable[Fact], entry: Entry | None 
 
 
 def check(tournament: Tournament, described: str, entry: Entry | None = None) -> None:
-    """An API request describes nothing, and so always passes."""
+    """Refuse if the facts have changed since the page was shown. An API request names none, so it always passes."""
     seen = dict(part.partition("=")[::2] for part in described.split())
     for fact in Fact:
         if fact in seen and seen[fact] != _value(fact, tournament, entry):

@@ -9,7 +9,7 @@ from tournaments.queries import open_matches
 
 
 def longest_pause(tournament: Tournament) -> timedelta | None:
-    """By the latest round, which may be a draft."""
+    """The round limit of the latest round, which may be a draft."""
     stage = tournament.rounds.exclude(status=RoundStatus.VOID).values_list("stage", flat=True).last()
     seconds = tournament.stage_settings[stage or 0].round_limit
     return timedelta(seconds=seconds) if seconds else None

@@ -35,7 +35,7 @@ class Snapshot:
 
     @cached_property
     def entries(self) -> dict[int, Entry]:
-        """Those who take part, top seed first, each with its player. Slow to read, and standings do without."""
+        """Those who take part, top seed first, each with its player. Slow to load; standings do not use it."""
         stored = self.tournament.entries.select_related("player").in_bulk()
         return {entrant.id: stored[entrant.id] for entrant in self.event.entrants}
 

@@ -33,7 +33,7 @@ def read(form: QueryDict) -> Action:
 
 def _seat(scene: Scene, seat: Seat, reveal: Fact | None) -> dict[str, Any]:
     view, catch = scene.view, _catch(reveal, seat)
-    outbreak = scene.latest("outbreak", view["round"])  # only a match's last round stays on the table after one
+    outbreak = scene.latest("outbreak", view["round"])  # found only if an outbreak ended the match
     return {
         "score": view["scores"][seat],
         "at_risk": view["eels"][seat],

@@ -52,7 +52,7 @@ class Belief:
         old = self.hands[seat]
         if seat == self.me and old[card]:
             self.watchers = set()
-        # Either the old card was kept or the drawn one. With two alike, those are the same story.
+        # Either the old card was kept or the drawn one. If the two are alike, it makes no difference.
         fit = (old * self.drawn[card] + old[card] * self.drawn) / (1 + (card == NUMBERS))
         fit *= plays(len(self.hands) - 1)[stage_of(len(self.pile), len(self.hands)), card]
         if event["guess"] is not None:
@@ -129,7 +129,7 @@ class Belief:
 
 
 def imagine(sight: Sight, belief: Belief, worlds: int, dice: Dice) -> Array:
-    """By world, the card at each place: every seat, then the pile from its top, then the set-aside card."""
+    """Guess many worlds. Each has a card for every seat, then for the pile from its top, then the one set aside."""
     fits = {seat: fit for seat, fit in belief.hands.items() if seat != sight.seat}
     fits |= dict(enumerate([*belief.pile, belief.aside], sight.seats))
     layout = np.zeros((worlds, sight.seats + len(belief.pile) + 1), np.int16)

@@ -27,7 +27,7 @@ def expert(sight: Sight, random: Random, playouts: int = PLAYOUTS) -> Action:
 
 
 def simulate(sight: Sight, playouts: int, dice: Dice) -> tuple[list[Action], Playouts]:
-    """Every action meets the same worlds, so that luck cancels out between them."""
+    """Try every action in the same worlds, so that luck cancels out between them."""
     belief = Belief(sight)
     layout = imagine(sight, belief, playouts // USUAL_CANDIDATES, dice)
     actions = _candidates(sight, layout)
@@ -44,7 +44,11 @@ def simulate(sight: Sight, playouts: int, dice: Dice) -> tuple[list[Action], Pla
 
 
 def _candidates(sight: Sight, layout: Array) -> list[Action]:
-    """Of the guesses, the likeliest for each target. Of the depths, those drawn soon and the last."""
+    """The actions worth trying.
+
+    A guess is tried only with the likeliest card for each target. A card is put back only near the top of the
+    pile, or at the bottom.
+    """
     if sight.view["due"] == "place":
         return sight.legal[:-1][: sight.view["out"].count(False) + 1] + sight.legal[-1:]
     actions = harmless(sight)

@@ -31,7 +31,7 @@ def hasty(grab: Grab) -> Array:
 
 @lru_cache(maxsize=4096)
 def careful(grab: Grab) -> Array:
-    """The same for one who expects a crowd to reason alike. Hasty players all pick one count, and go bust together."""
+    """Like `hasty`, for a player who expects rivals to think alike, and so to pick one count and go bust together."""
     if grab.rivals < 2:
         return hasty(grab)
     mix = at_random = _at_random(grab)

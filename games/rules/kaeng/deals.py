@@ -12,7 +12,7 @@ from games.rules.seating import order_from, put
 
 
 def carry_on(state: State, chance: Chance, log: Log) -> State:
-    """Deal until somebody has a move to make, or the match is over."""
+    """Start new deals until somebody has a move to make, or the match is over."""
     while state.mover is None and state.round < state.deals:
         state = _deal(state, chance, log)
     if state.mover is None:

@@ -1,4 +1,4 @@
-"""Pai Kaeng behind the contract."""
+"""Pai Kaeng as a `Game` of `games.rules.contract`."""
 
 from random import Random
 

@@ -1,4 +1,4 @@
-"""The whole truth of a Kaeng match."""
+"""The full state of a Kaeng match, hidden cards included."""
 
 from msgspec import Struct
 

@@ -1,4 +1,4 @@
-"""Power Hungry Pets behind the contract."""
+"""Power Hungry Pets as a `Game` of `games.rules.contract`."""
 
 from random import Random
 from typing import Any

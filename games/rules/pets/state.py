@@ -1,4 +1,4 @@
-"""The whole truth of a Pets match, and the small steps from which its rules are built."""
+"""The full state of a Pets match, hidden cards included, and the small steps that its rules are built from."""
 
 from msgspec import Struct
 from msgspec.structs import replace

@@ -1,4 +1,4 @@
-"""Wriggle Roulette behind the contract."""
+"""Wriggle Roulette as a `Game` of `games.rules.contract`."""
 
 from random import Random
 from typing import Any

@@ -1,4 +1,4 @@
-"""The whole truth of a Wriggle match."""
+"""The full state of a Wriggle match, secret choices included."""
 
 from math import inf
 

@@ -12,7 +12,7 @@ from tournaments.models import Act, ActKind, Entry, Round, Tournament
 
 
 def _swap_identity(tournament: Tournament, intent: Intent, players: tuple[str, str]) -> tuple[object, ...]:
-    """The same two players may well be swapped again in the next draft."""
+    """What makes two swaps the same request. Swapping the same players in a later draft is a new one."""
     latest_round = tournament.rounds.order_by("pk").values_list("pk", flat=True).last()
     return sorted(players), None if intent.key else latest_round
 

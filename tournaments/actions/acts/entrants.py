@@ -170,7 +170,7 @@ def adjust(tournament: Tournament, intent: Intent, act: Act, player: str, points
 
 
 def stage_for_points(tournament: Tournament) -> int:
-    """Only the current one, since a later stage rests on an earlier one's table."""
+    """The stage whose points can be adjusted: the current one, since later stages rest on earlier standings."""
     if tournament.status not in (Status.RUNNING, Status.FINISHED):
         raise Refusal(409, "not_running", _("This tournament is not running."))
     latest = tournament.rounds.latest_started()

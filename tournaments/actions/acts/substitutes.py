@@ -131,7 +131,7 @@ def _free_for_a_place(tournament: Tournament, by: User, player: User) -> None:
 
 
 def _has_a_place(tournament: Tournament, entry: Entry) -> bool:
-    """A late entrant who has no round or points yet may still give theirs up."""
+    """Whether the entry has a place to keep. A late entrant with no round or points yet may give theirs up."""
     if tournament.is_coming:
         return entry.status == EntryStatus.ENTERED
     fields = tournament.rounds.exclude(status=RoundStatus.DRAFT).values_list("field", flat=True)

@@ -129,7 +129,7 @@ def _player(line: int, name: str, email: str, username: str) -> RosterLine:
 
 
 def _is_bracketed(address: str) -> bool:
-    """Otherwise "ana lee@example.org" would pass as Ana, at lee@example.org."""
+    """Whether the address is in brackets. If not, "ana lee@example.org" must not pass as a name and an address."""
     return address.endswith((">", ")", "]"))
 
 
@@ -189,7 +189,7 @@ def _fault(player: RosterLine) -> Problem | None:
 
 
 def _marks(player: RosterLine) -> dict[tuple[str, str], str]:
-    """What a player is known by, as compared and as written."""
+    """The player's user name, address and name, each in the form that is compared and as it was written."""
     written = {"username": player.username, "email": player.email, "name": player.name}
     return {(kind, name_key(value)): value for kind, value in written.items() if value}
 
