@@ -3,7 +3,7 @@
 from foundation.spreadsheets.cells import is_error, name_key
 from foundation.spreadsheets.file_limits import Limits
 from foundation.spreadsheets.headers import Column
-from foundation.spreadsheets.problems import Problem, Unreadable
+from foundation.spreadsheets.problems import Problem, Question, Unreadable
 from foundation.spreadsheets.reading import Grid, read_table
 from foundation.spreadsheets.writing import csv_chunks, write_csv
 
@@ -12,6 +12,7 @@ __all__ = [
     "Grid",
     "Limits",
     "Problem",
+    "Question",
     "Unreadable",
     "csv_chunks",
     "is_error",

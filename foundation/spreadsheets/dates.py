@@ -5,23 +5,16 @@ dateutil's parser fills in whatever is missing and picks an order for 01/02 by i
 
 import re
 import unicodedata
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from typing import Literal
 
-from foundation.spreadsheets.problems import Unreadable
-from foundation.text.phrases import gettext_noop
-
-DateOrder = Literal["day-first", "month-first"]
-
-AMBIGUOUS = gettext_noop(
-    "The date “%(value)s” on line %(line)s could be %(day_first)s or %(month_first)s, and the rest of the file does "
-    "not settle it. Say whether the day or the month comes first."
-)
+DateOrder = Literal["day-first", "month-first", "year-first"]
 
 _BUDDHIST_ERA = 543
 _SERIAL_EPOCH = date(1899, 12, 30)
+_EMPTY_DATES = (_SERIAL_EPOCH, date(1899, 12, 31))  # what a spreadsheet shows for a zero, or a time alone
+_YEARS = range(1500, 2200)
 _MONTHS = (
     "january jan มกราคม มค",
     "february feb กุมภาพันธ์ กพ",
@@ -56,26 +49,30 @@ _THAI_ABBREVIATION = re.compile(r"(?<=[ก-๎])\. ?(?=[ก-๎])")
 _PIECE = re.compile(r"\d+|[^\d\s,./-]+")
 
 
-class AmbiguousDates(Unreadable):
-    """Nothing in the file says whether the day or the month comes first. Ask, and read it again with the answer."""
-
-    def __init__(self, line: int, value: str, day_first: date, month_first: date) -> None:
-        self.line, self.value, self.day_first, self.month_first = line, value, day_first, month_first
-        readings = {"day_first": day_first.isoformat(), "month_first": month_first.isoformat()}
-        super().__init__("ambiguous_dates", AMBIGUOUS, line=line, value=value, **readings)
-
-
 @dataclass(frozen=True, slots=True)
 class Readings:
-    """What a cell means under each order, in UTC. Most spellings mean the same under both."""
+    """What a cell means under each order, in UTC. Most spellings mean the same under all."""
 
     day_first: datetime | None
     month_first: datetime | None
+    year_first: datetime | None = None  # only for a short date
+    is_short: bool = False  # its year has two digits, as in 24-11-30
 
     def under(self, order: DateOrder | None) -> datetime | None:
-        if order is None:
-            return self.day_first or self.month_first
-        return self.day_first if order == "day-first" else self.month_first
+        if order == "day-first":
+            return self.day_first
+        if order == "month-first":
+            return self.month_first
+        if order == "year-first" and self.is_short:
+            return self.year_first
+        if order == "year-first" and self.depends_on_order:
+            return None
+        return self.day_first or self.month_first
+
+    @property
+    def depends_on_order(self) -> bool:
+        """Whether the day and the month can change places, and give another date."""
+        return bool(self.day_first and self.month_first and self.day_first != self.month_first)
 
 
 def read_date(cell: str) -> Readings:
@@ -84,25 +81,18 @@ def read_date(cell: str) -> Readings:
         moment = _moment(cell, "day-first")
         return Readings(moment, moment)
     text = _plain(cell) if len(cell) <= 80 else ""
-    return Readings(_moment(text, "day-first"), _moment(text, "month-first"))
+    day_first, month_first = _moment(text, "day-first"), _moment(text, "month-first")
+    if _is_short(_pieces(_CLOCK.sub(" ", text, count=1))):
+        return Readings(day_first, month_first, _moment(text, "year-first"), is_short=True)
+    return Readings(day_first, month_first)
 
 
-def settle_order(dates: Iterable[tuple[int, str, Readings]]) -> DateOrder | None:
-    """The order that a file's (line, cell, readings) prove, or None if it makes no difference."""
-    proven: set[DateOrder] = set()
-    question = None
-    for line, cell, readings in dates:
-        one, other = readings.day_first, readings.month_first
-        if one and other:
-            if one != other and question is None:
-                question = AmbiguousDates(line, cell, one.date(), other.date())
-        elif one or other:
-            proven.add("day-first" if one else "month-first")
-    if len(proven) == 1:
-        return proven.pop()
-    if question:
-        raise question
-    return None
+def _is_short(pieces: list[str]) -> bool:
+    return len(pieces) == 3 and len(pieces[2]) <= 2 and len(pieces[0]) <= 2 and pieces[0].isdigit()
+
+
+def _pieces(text: str) -> list[str]:
+    return _PIECE.findall(_THAI_ABBREVIATION.sub("", _FILLER.sub(" ", text)))
 
 
 def _plain(cell: str) -> str:
@@ -114,7 +104,7 @@ def _plain(cell: str) -> str:
 def _moment(text: str, order: DateOrder) -> datetime | None:
     try:
         moment = datetime.fromisoformat(text) if _ISO.fullmatch(text) else _counted(text) or _spelled(text, order)
-        if not 1900 <= moment.year < 2200:
+        if moment.year not in _YEARS or moment.date() in _EMPTY_DATES:
             return None
         return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
     except (ValueError, OverflowError):
@@ -154,13 +144,12 @@ def _time(clock: re.Match[str]) -> time:
 
 
 def _day(text: str, order: DateOrder) -> date:
-    pieces = _PIECE.findall(_THAI_ABBREVIATION.sub("", _FILLER.sub(" ", text)))
-    match pieces:
+    match _pieces(text):
         case [digits] if len(digits) == 8:
             return _date(digits[:4], digits[4:6], digits[6:])
         case [day, "tháng" | "thg" | "th", month, year]:
             return _date(year, month, day)
-        case [year, month, day] if len(year) == 4 and year.isdigit():
+        case [year, month, day] if order == "year-first" or (len(year) == 4 and year.isdigit()):
             return _date(year, month, day)
         case [first, second, year]:
             month_leads = first in _MONTH_NUMBERS or (second not in _MONTH_NUMBERS and order == "month-first")

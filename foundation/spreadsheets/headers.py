@@ -28,6 +28,8 @@ class Column:
     """Its headings, best first, with commas between. Case, spacing and punctuation do not count."""
     hints: str = ""
     """Words that suggest it within a longer heading, if nothing better is found."""
+    weight: int = 1
+    """How much it counts when one row or sheet is chosen over another."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +48,12 @@ def find_header(rows: Sequence[Row], columns: tuple[Column, ...]) -> Header | No
     return max(headers, key=lambda header: header.merit, default=None)
 
 
+def meaning_of(heading: str, columns: tuple[Column, ...]) -> tuple[int, str] | None:
+    """The rank (the lower, the surer) and key of the column that a heading names. Hints do not count."""
+    best = min(_meanings(heading, columns), default=None)
+    return best if best and best[0] < 2 * _LOOSE else None
+
+
 def _as_header(row: Row, columns: tuple[Column, ...]) -> Header | None:
     line, cells = row
     if any(_ADDRESS.search(_ASIDE.sub("", cell[:_LONGEST_HEADING])) for cell in cells):
@@ -61,7 +69,8 @@ def _as_header(row: Row, columns: tuple[Column, ...]) -> Header | None:
         return None
     # "Name:" beside a value is a label above the table more often than a heading.
     labels = sum(cells[place].endswith(":") for place in places.values())
-    merit = (len(places), -len(guessed), -labels, sum(map(bool, cells)), -sum(ranks.values()))
+    weight = sum(column.weight for column in columns if column.key in places)
+    merit = (weight, -len(guessed), -labels, sum(map(bool, cells)), -sum(ranks.values()))
     return Header(line, cells, places, guessed, merit)
 
 
@@ -86,7 +95,7 @@ def _meanings(cell: str, columns: tuple[Column, ...]) -> Iterator[tuple[int, str
 
 def _mentions(heading: str, hint: str) -> bool:
     # Thai puts no spaces between words.
-    return re.search(rf"(?<![a-z]){hint}(?![a-z])", _words(heading)) is not None
+    return re.search(rf"(?<![a-z]){hint}(?![a-z])", words_of(heading)) is not None
 
 
 @cache
@@ -101,12 +110,13 @@ def _vocabulary(columns: tuple[Column, ...]) -> tuple[dict[str, tuple[int, str]]
     return exact, unaccented
 
 
-def _words(heading: str) -> str:
+def words_of(heading: str) -> str:
+    """In small letters, with spaces in place of punctuation."""
     return _PUNCTUATION.sub(" ", unicodedata.normalize("NFC", _CAMEL_HUMP.sub(" ", heading)).casefold())
 
 
 def _key(heading: str) -> str:
-    return unicodedata.normalize("NFKC", _FORM_WORDS.sub("", _words(heading))).replace(" ", "")
+    return unicodedata.normalize("NFKC", _FORM_WORDS.sub("", words_of(heading))).replace(" ", "")
 
 
 def _unaccented(word: str) -> str:

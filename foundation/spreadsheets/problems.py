@@ -29,3 +29,7 @@ class Unreadable(ValueError):
         self.phrase = Phrase(template, values)
         self.detail = self.phrase.worded()
         super().__init__(self.detail)
+
+
+class Question(Unreadable):
+    """The file can be read in more than one way. Ask, and read it again with the answer."""

@@ -1,8 +1,11 @@
-"""The results file, `match,played_at,player,rank`: read as clubs keep it, written so that it reads back the same."""
+"""Results files: read in the layouts that clubs keep, and written as `match,played_at,player,rank`."""
 
-from foundation.spreadsheets.dates import AmbiguousDates, DateOrder
-from ratings.files.layout import COMMAND_LIMITS, LONGEST_NAME, UPLOAD_LIMITS, PastMatch, Results
-from ratings.files.reading import read_results
+from foundation.spreadsheets.date_order import AmbiguousDates
+from foundation.spreadsheets.dates import DateOrder
+from ratings.files.games import WhichGame
+from ratings.files.layout import COMMAND_LIMITS, LONGEST_NAME, UPLOAD_LIMITS, Answers, PastMatch, Results
+from ratings.files.reading import ResultsFile, read_results
+from ratings.files.roles import UnclearColumns
 from ratings.files.writing import results_chunks, write_results
 
 __all__ = [
@@ -10,9 +13,13 @@ __all__ = [
     "LONGEST_NAME",
     "UPLOAD_LIMITS",
     "AmbiguousDates",
+    "Answers",
     "DateOrder",
     "PastMatch",
     "Results",
+    "ResultsFile",
+    "UnclearColumns",
+    "WhichGame",
     "read_results",
     "results_chunks",
     "write_results",

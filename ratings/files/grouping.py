@@ -1,4 +1,4 @@
-"""From the rows that share a match id to whole matches, or to the problems that keep them out."""
+"""From rows to whole matches, or to the problems that keep them out."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,106 +8,146 @@ from typing import NamedTuple
 from foundation.spreadsheets import Problem, is_error
 from foundation.spreadsheets.ordinals import read_rank
 from foundation.text.phrases import gettext_noop
-from ratings.files.layout import LONGEST_MATCH, LONGEST_NAME, MOST_SEATS, SHORTEST_MATCH, PastMatch
+from ratings.files.dividing import looks_like_several
+from ratings.files.layout import LONGEST_MATCH, LONGEST_NAME, MOST_SEATS, SHORTEST_MATCH, PastMatch, ResultRow
+from ratings.files.placing import LOST, Scoring, faults_in_places, outcome_of, ranks_of
 
 NO_DATE = gettext_noop("Match %(match)s is left out: it has no date.")
 BAD_DATE = gettext_noop("Match %(match)s is left out: “%(value)s” cannot be read as a date. Write it like 2025-01-31.")
 WRONG_ORDER = gettext_noop(
     "Match %(match)s is left out: “%(value)s” has its day and month in the other order than the one chosen."
 )
+FUTURE_YEAR = gettext_noop("Match %(match)s is left out: “%(value)s” would be in the future. Write its year in full.")
 TWO_DATES = gettext_noop("Match %(match)s is left out: its date or round here differs from that on line %(first)s.")
+TWO_TABLES = gettext_noop("Match %(match)s is left out: this line puts one player apart from those on line %(first)s.")
 NO_PLAYER = gettext_noop("Match %(match)s is left out: this line names no player.")
 LONG_VALUE = gettext_noop("Match %(match)s is left out: “%(value)s” is longer than %(limit)s characters.")
-NO_RANK = gettext_noop("Match %(match)s is left out: %(player)s has no rank.")
-BAD_RANK = gettext_noop("Match %(match)s is left out: “%(value)s” is not a rank. Write 1 for first, 2 for second.")
 TWO_RANKS = gettext_noop("Match %(match)s is left out: %(player)s is already on line %(first)s with another rank.")
+TWO_SEATS = gettext_noop("Match %(match)s is left out: %(player)s is in it twice.")
 BAD_LENGTH = gettext_noop(
     "Match %(match)s is left out: its relative length must be one number, from %(least)s to %(most)s."
 )
 REPEATED = gettext_noop("This line repeats line %(first)s, and is counted only once.")
 ALONE = gettext_noop("Match %(match)s is left out: it has only one player.")
 CROWDED = gettext_noop("Match %(match)s is left out: it has more than %(limit)s players.")
-
-
-class ResultRow(NamedTuple):
-    """One row, as its cells spell it."""
-
-    line: int
-    date: str
-    round: str
-    player: str
-    rank: str
-    length: str
+SEVERAL = gettext_noop(
+    "Match %(match)s is left out: it has several first and second places, so it may be several matches. "
+    "Add a column that tells them apart."
+)
 
 
 class Dates(NamedTuple):
     times: dict[str, datetime]  # by cell
-    in_other_order: set[str]  # cells that would have a time if day and month changed places
+    faults: dict[str, str]  # by cell, the template that says why it has no time
 
 
-def matches_of(match_id: str, rows: list[ResultRow], dates: Dates) -> Iterator[PastMatch | Problem]:
-    sittings, slips = _sittings(match_id, rows, dates.times)
-    yield from slips
-    for sitting in sittings:
-        faults = [fault for seat in sitting if (fault := _fault(match_id, seat, dates))]
-        yield from faults or _match(match_id, sitting, dates.times[sitting[0].date])
+def sittings_of(match_id: str, rows: list[ResultRow], dates: Dates) -> Iterator[list[ResultRow] | Problem]:
+    """Split the rows of an id that is used again on another date, round or table.
 
-
-def _sittings(
-    match_id: str, rows: list[ResultRow], times: dict[str, datetime]
-) -> tuple[list[list[ResultRow]], list[Problem]]:
-    """Split the rows of an id that is used again on another date or round.
-
-    A row on its own there is a slip of the pen, and spoils the sitting nearest to it in the file.
+    A row on its own there is probably a typing mistake, so the sitting nearest to it in the file is left out too.
     """
-    keys = [(times.get(seat.date), seat.round) for seat in rows]
-    sittings: dict[tuple[datetime | None, str], list[ResultRow]] = defaultdict(list)
-    for key, seat in zip(keys, rows, strict=True):
-        sittings[key].append(seat)
-    spoiled, slips = set(), []
-    for index in reversed(range(len(rows)) if len(sittings) > 1 else ()):
-        seat = rows[index]
-        if len(sittings[keys[index]]) == 1 and keys[index] not in spoiled:
-            beside = [other for other in (index - 1, index + 1) if 0 <= other < len(rows)]
-            _, nearest = min((abs(rows[other].line - seat.line), other) for other in beside)
-            spoiled |= {keys[index], keys[nearest]}
-            if seat.date in times and rows[nearest].date in times:
-                slips.append(Problem.at(seat.line, TWO_DATES, match=match_id, first=rows[nearest].line))
-    # Rows with no readable date go on, to be reported as that.
-    return [seats for key, seats in sittings.items() if key not in spoiled or key[0] is None], slips
+    keys = [(dates.times.get(row.date), row.round, tuple(map(str.casefold, row.table))) for row in rows]
+    sittings = defaultdict(list)
+    for key, row in zip(keys, rows, strict=True):
+        sittings[key].append(row)
+    if len(sittings) == 1:
+        yield rows
+        return
+    spoiled = set()
+    for index in reversed(range(len(rows))):
+        row, key = rows[index], keys[index]
+        if len(sittings[key]) > 1 or key in spoiled:
+            continue
+        beside = [other for other in (index - 1, index + 1) if 0 <= other < len(rows)]
+        _, nearest = min((abs(rows[other].line - row.line), other) for other in beside)
+        spoiled |= {key, keys[nearest]}
+        if row.date in dates.times and rows[nearest].date in dates.times:
+            template = TWO_TABLES if key[:2] == keys[nearest][:2] else TWO_DATES
+            yield Problem.at(row.line, template, match=match_id or row.date, first=rows[nearest].line)
+    for key, sitting in sittings.items():
+        if key not in spoiled or key[0] is None:  # rows with no readable date go on, to be reported as that
+            yield sitting
 
 
-def _fault(match_id: str, seat: ResultRow, dates: Dates) -> Problem | None:
-    if seat.date not in dates.times:
-        template = WRONG_ORDER if seat.date in dates.in_other_order else BAD_DATE if seat.date else NO_DATE
-        return Problem.at(seat.line, template, match=match_id, value=seat.date)
-    if not seat.player or is_error(seat.player):
-        return Problem.at(seat.line, NO_PLAYER, match=match_id)
-    for value in (seat.player, match_id):
-        if len(value) > LONGEST_NAME:
-            return Problem.at(seat.line, LONG_VALUE, match=match_id, value=value, limit=LONGEST_NAME)
-    if not read_rank(seat.rank):
-        template = BAD_RANK if seat.rank else NO_RANK
-        return Problem.at(seat.line, template, match=match_id, player=seat.player, value=seat.rank)
-    return None
+def runs_of(rows: list[ResultRow]) -> list[list[ResultRow]]:
+    """Split rows that nothing else tells apart, wherever the places start again from 1.
+
+    Gives nothing if they seem to be several matches, but not one after another.
+    """
+    places = [_stated_place(row) for row in rows]
+    starts = [index for index in range(1, len(rows)) if places[index] < places[index - 1]]
+    bounds = list(zip([0, *starts], [*starts, len(rows)], strict=True))
+    if starts and all(_is_in_order(places[start:end]) for start, end in bounds):
+        return [rows[start:end] for start, end in bounds]
+    return [] if looks_like_several(places) else [rows]
 
 
-def _match(match_id: str, rows: list[ResultRow], played_at: datetime) -> Iterator[PastMatch | Problem]:
+def _stated_place(row: ResultRow) -> int:
+    if outcome := outcome_of(row.result):
+        return 2 if outcome == LOST else 1
+    return read_rank(row.rank)
+
+
+def _is_in_order(places: list[int]) -> bool:
+    return len(places) > 1 and all(0 < place <= position for position, place in enumerate(places, start=1))
+
+
+def match_of(match_id: str, rows: list[ResultRow], dates: Dates, scoring: Scoring) -> Iterator[PastMatch | Problem]:
+    """The match, unless it has a fault, and its problems."""
+    if faults := _faults(match_id, rows, dates, scoring):
+        yield from faults
+        return
     seats: dict[str, ResultRow] = {}
-    for seat in rows:
-        first = seats.setdefault(seat.player, seat)
-        if read_rank(first.rank) != read_rank(seat.rank):
-            yield Problem.at(seat.line, TWO_RANKS, match=match_id, player=seat.player, first=first.line)
+    for row in rows:
+        first = seats.setdefault(row.player, row)
+        if first is row:
+            continue
+        if first.line == row.line:
+            yield Problem.at(row.line, TWO_SEATS, match=match_id, player=row.player)
             return
-        if first is not seat:
-            yield Problem.at(seat.line, REPEATED, first=first.line)
+        if _outcome(first, scoring) != _outcome(row, scoring):
+            yield Problem.at(row.line, TWO_RANKS, match=match_id, player=row.player, first=first.line)
+            return
+        yield Problem.at(row.line, REPEATED, first=first.line)
+    line = rows[0].line
     if (length := _length(rows)) is None:
-        yield Problem.at(rows[0].line, BAD_LENGTH, match=match_id, least=str(SHORTEST_MATCH), most=LONGEST_MATCH)
-    elif 2 <= len(seats) <= MOST_SEATS:
-        ranks = tuple(read_rank(seat.rank) for seat in seats.values())
-        yield PastMatch(match_id, played_at, tuple(seats), ranks, rows[0].line, length)
+        yield Problem.at(line, BAD_LENGTH, match=match_id, least=str(SHORTEST_MATCH), most=LONGEST_MATCH)
+    elif len(seats) < 2:
+        yield Problem.at(line, ALONE, match=match_id)
+    elif len(seats) > MOST_SEATS:
+        yield Problem.at(line, CROWDED, match=match_id, limit=MOST_SEATS)
+    elif isinstance(ranks := ranks_of(match_id, list(seats.values()), scoring), Problem):
+        yield ranks
     else:
-        yield Problem.at(rows[0].line, ALONE if len(seats) < 2 else CROWDED, match=match_id, limit=MOST_SEATS)
+        yield PastMatch(match_id, dates.times[rows[0].date], tuple(seats), ranks, line, length)
+
+
+def _outcome(row: ResultRow, scoring: Scoring) -> object:
+    return read_rank(row.rank) or (scoring.values.get(row.score), outcome_of(row.result))
+
+
+def _faults(match_id: str, rows: list[ResultRow], dates: Dates, scoring: Scoring) -> list[Problem]:
+    """The first fault of each line."""
+    # A crowd is reported as that, since looking for its winners by name would be slow.
+    in_places = faults_in_places(match_id, rows, scoring) if len(rows) <= 2 * MOST_SEATS else {}
+    faults: dict[int, Problem] = {}
+    for index, row in enumerate(rows):
+        if fault := _fault(match_id, row, dates) or in_places.get(index):
+            faults.setdefault(row.line, fault)
+    if not faults and len(rows) > 2 * MOST_SEATS:
+        return [Problem.at(rows[0].line, CROWDED, match=match_id, limit=MOST_SEATS)]
+    return list(faults.values())
+
+
+def _fault(match_id: str, row: ResultRow, dates: Dates) -> Problem | None:
+    if row.date not in dates.times:
+        return Problem.at(row.line, dates.faults[row.date], match=match_id, value=row.date)
+    if not row.player or is_error(row.player):
+        return Problem.at(row.line, NO_PLAYER, match=match_id)
+    for value in (row.player, match_id):
+        if len(value) > LONGEST_NAME:
+            return Problem.at(row.line, LONG_VALUE, match=match_id, value=value, limit=LONGEST_NAME)
+    return None
 
 
 def _length(rows: list[ResultRow]) -> float | None:

@@ -10,7 +10,7 @@ from rich.cells import cell_len, set_cell_size
 
 from foundation.db.batches import rare_garbage_collection
 from foundation.spreadsheets import csv_chunks
-from ratings.engine.pool import Pool
+from ratings.engine.pool import MATCHES_TO_ESTABLISH, Pool, Rating
 from ratings.engine.tally import COIN_LOSS, Accuracy
 from ratings.engine.update import Effect
 from ratings.files import PastMatch
@@ -47,14 +47,26 @@ def _pairs(forecasts: Iterable[Forecast]) -> Iterator[tuple[str, str, str, float
 
 
 def leaderboard_lines(pool: Pool[str], accuracy: Accuracy, at: datetime) -> Iterator[str]:
+    """Provisional players come after the others and have no place, unless everyone is provisional."""
     ratings = sorted(pool.ratings(at).items(), key=lambda item: (-item[1].rating, item[0]))
+    established = [(name, rating) for name, rating in ratings if not rating.provisional]
+    provisional = [(name, rating) for name, rating in ratings if rating.provisional]
     width = max(len("Player"), *(cell_len(name) for name, _ in ratings))
     yield f"{'#':>5}  {'Player':<{width}}  {'Rating':>7}  {'Deviation':>9}  {'Matches':>7}"
-    for place, (name, rating) in enumerate(ratings, start=1):
-        figures = f"{rating.rating:7.1f}  {rating.deviation:9.1f}  {rating.matches:7}"
-        yield f"{place:5}  {set_cell_size(name, width)}  {figures}{'  provisional' * rating.provisional}"
+    for place, (name, rating) in enumerate(established or provisional, start=1):
+        yield _player_line(str(place), set_cell_size(name, width), rating)
+    if established and provisional:
+        yield ""
+        yield f"Provisional, with fewer than {MATCHES_TO_ESTABLISH} matches or none in the file's last year:"
+        for name, rating in provisional:
+            yield _player_line("-", set_cell_size(name, width), rating)
     setting = pool.calibration.published
     yield ""
     yield f"Matches: {pool.calibration.matches:,}. Players: {len(ratings):,}."
     yield f"Skill spreads {setting.spread:.0f} points either way, so one match is {setting.luck:.0%} luck."
     yield f"Log-loss of the predictions: {accuracy.log_loss:.4f} (a coin scores {COIN_LOSS:.4f}; lower is better)."
+
+
+def _player_line(place: str, name: str, rating: Rating) -> str:
+    line = f"{place:>5}  {name}  {rating.rating:7.1f}  {rating.deviation:9.1f}  {rating.matches:7}"
+    return f"{line}  provisional" if rating.provisional else line

@@ -1,85 +1,182 @@
-"""A results file's rows, grouped by match id and dated."""
+"""Reading a results file: find its layout, read that into rows, and make matches of the rows."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator
+from datetime import UTC, date, datetime, time
 from functools import cache
-from itertools import chain
+from typing import NamedTuple
 
-from foundation.spreadsheets import Grid, Limits, Problem, Unreadable, is_error, name_key, read_table
-from foundation.spreadsheets.cells import plain_number
-from foundation.spreadsheets.dates import DateOrder, read_date, settle_order
+from foundation.spreadsheets import Limits, Problem, Unreadable, name_key
+from foundation.spreadsheets.date_order import AHEAD_OF_UTC, DateCell, settle_order
+from foundation.spreadsheets.dates import DateOrder, read_date
+from foundation.spreadsheets.numbers import read_numbers
 from foundation.text.phrases import gettext_noop
-from ratings.files.grouping import Dates, ResultRow, matches_of
-from ratings.files.layout import COLUMNS, HEADER, UPLOAD_LIMITS, Results
+from ratings.files import grouping
+from ratings.files.dividing import add_dividing_columns, check_other_columns
+from ratings.files.games import rows_of_game
+from ratings.files.guessing import guess_roles
+from ratings.files.layout import UPLOAD_LIMITS, Answers, PastMatch, ResultRow, Results
+from ratings.files.match_rows import read_match_rows
+from ratings.files.placing import Scoring
+from ratings.files.play_log import is_play_log, read_play_log
+from ratings.files.player_rows import read_player_rows
+from ratings.files.roles import Roles, check_layout, named_roles
+from ratings.files.table import Table, open_table
 
-NO_HEADER = gettext_noop("No header row was found. Head the columns match, played_at, player and rank.")
-MISSING_COLUMNS = gettext_noop(
-    "The header on line %(line)s has no column for %(missing)s. Head the columns match, played_at, player and rank."
-)
 NO_RESULTS = gettext_noop("There are no results below the header.")
-NO_MATCH = gettext_noop("This line does not say which match it belongs to.")
+NO_PLAYS = gettext_noop("This BG Stats export has no plays.")
+
+NO_DAY = date(2000, 1, 1)  # for matches with no dates, which are then taken in file order
+EXAMPLES = 3
+
+Sitting = tuple[str, list[ResultRow]]  # a match's id, or "", and its rows
+
+
+class ColumnUse(NamedTuple):
+    heading: str
+    role: str
+    examples: list[str]
 
 
 def read_results(
     source: bytes | str, *, date_order: DateOrder | None = None, limits: Limits = UPLOAD_LIMITS
 ) -> Results:
-    """Matches in time order, then file order. One with a faulty line is left out whole, as a part would be untrue.
-
-    Raises `AmbiguousDates` if it needs `date_order`, and its parent `Unreadable` if the file cannot be read at all.
-    """
-    table = read_table(source, COLUMNS, limits)
-    _check_header(table)
-    seats = _seats_by_match(table)
-    if not seats:
-        raise Unreadable("no_results", NO_RESULTS)
-    problems = [*table.problems, *(Problem.at(seat.line, NO_MATCH) for seat in seats.pop("", []))]
-    dates = _read_dates(chain.from_iterable(seats.values()), date_order)
-    matches = []
-    for match_id, rows in seats.items():
-        for found in matches_of(match_id, rows, dates):
-            if isinstance(found, Problem):
-                problems.append(found)
-            else:
-                matches.append(found)
-    matches.sort(key=lambda match: (match.played_at, match.line))
-    return Results(tuple(matches), tuple(sorted(problems, key=lambda problem: problem.line)))
+    return ResultsFile(source, Answers(date_order), limits).read()
 
 
-def _check_header(table: Grid) -> None:
-    if table.header is None:
-        raise Unreadable("no_header", NO_HEADER)
-    stand_ins = {"match": ("table", "round", "id"), "played_at": ("time",)}
-    if missing := [key for key in HEADER if not any(name in table for name in (key, *stand_ins.get(key, ())))]:
-        raise Unreadable("missing_columns", MISSING_COLUMNS, line=table.header.line, missing=", ".join(missing))
+class ResultsFile:
+    """Opening raises `Unreadable` if no answer could make the file readable."""
+
+    def __init__(self, source: bytes | str, answers: Answers, limits: Limits = UPLOAD_LIMITS) -> None:
+        limits.check_size(len(source))
+        self.source, self.answers = source, answers
+        self.table: Table | None = None
+        self.roles = self.named = Roles()
+        if is_play_log(source):
+            return
+        headings = [part for _, text in answers.columns if isinstance(text, str) for part in text.split("+")]
+        self.table = open_table(source, headings, limits)
+        if not self.table.rows:
+            raise Unreadable("no_results", NO_RESULTS)
+        self.named = named_roles(self.table, answers.columns)
+        self.roles = guess_roles(self.table, self.named, answers.game)
+        if self._has_a_player_a_row and "match" not in self.named:
+            add_dividing_columns(self.table, self.roles)
+
+    @property
+    def columns(self) -> list[ColumnUse]:
+        """How each column is understood. A BG Stats export has none."""
+        if self.table is None:
+            return []
+        roles = self.roles.by_column()
+        columns = []
+        for index, heading in enumerate(self.table.headings):
+            examples = list(dict.fromkeys(cell[:40] for cell in self.table.sample(index)))
+            columns.append(ColumnUse(heading, roles.get(index, "ignore"), examples[:EXAMPLES]))
+        return columns
+
+    @property
+    def has_dates(self) -> bool:
+        return self.table is None or "played_at" in self.roles
+
+    @property
+    def _has_a_player_a_row(self) -> bool:
+        return len(self.roles.players) == 1
+
+    def read(self, now: datetime | None = None) -> Results:
+        """Matches in time order, then file order. One with a faulty line is left out whole.
+
+        Raises a `Question` if it needs another answer.
+        """
+        sittings, problems, lowest_wins = self._rows()
+        rows = _with_first_spellings(sittings)
+        dates = self._dates(rows, now or datetime.now(UTC))
+        scoring = Scoring(read_numbers({row.score for row in rows}), lowest_wins)
+        matches: list[PastMatch] = []
+        for number, sitting in enumerate(self._single_matches(sittings, dates, problems), start=1):
+            match_id, seats = sitting
+            match_id = " / ".join(filter(None, [match_id, *seats[0].table])) or str(number)
+            for found in grouping.match_of(match_id, seats, dates, scoring):
+                if isinstance(found, Problem):
+                    problems.append(found)
+                else:
+                    matches.append(found)
+        matches.sort(key=lambda match: (match.played_at, match.line))
+        problems.sort(key=lambda problem: problem.line)
+        return Results(tuple(matches), tuple(problems), self.has_dates)
+
+    def _rows(self) -> tuple[list[Sitting], list[Problem], bool]:
+        """The rows by match id, the problems met so far, and whether the lowest score wins."""
+        table, roles, answers = self.table, self.roles, self.answers
+        if table is None:
+            log = read_play_log(self.source, answers.game)
+            if not log.matches and not log.problems:
+                raise Unreadable("no_results", NO_PLAYS)
+            return log.matches, log.problems, log.lowest_wins or answers.lowest_wins
+        check_layout(table, roles)
+        if "game" in roles:
+            table = rows_of_game(table, roles["game"][0], answers.game)
+        if not self._has_a_player_a_row:
+            sittings, problems = read_match_rows(table, roles)
+            return sittings, [*table.problems, *problems], answers.lowest_wins
+        if "match" not in self.named:
+            check_other_columns(table, roles)
+        by_id, problems = read_player_rows(table, roles)
+        return list(by_id.items()), [*table.problems, *problems], answers.lowest_wins
+
+    def _dates(self, rows: list[ResultRow], now: datetime) -> grouping.Dates:
+        if self.has_dates:
+            return _read_dates(rows, self.answers.date_order, now)
+        return grouping.Dates({"": datetime.combine(self.answers.played_on or NO_DAY, time(), UTC)}, {})
+
+    def _single_matches(
+        self, sittings: list[Sitting], dates: grouping.Dates, problems: list[Problem]
+    ) -> Iterator[Sitting]:
+        """Split the rows that share an id into matches, and add to `problems` where that fails."""
+        if not self._has_a_player_a_row:
+            yield from sittings
+            return
+        ids_are_enough = "match" in self.roles and self.has_dates
+        for match_id, rows in sittings:
+            for sitting in grouping.sittings_of(match_id, rows, dates):
+                if isinstance(sitting, Problem):
+                    problems.append(sitting)
+                elif ids_are_enough:
+                    yield match_id, sitting
+                elif runs := grouping.runs_of(sitting):
+                    yield from ((match_id, run) for run in runs)
+                else:
+                    problems.append(Problem.at(sitting[0].line, grouping.SEVERAL, match=match_id or sitting[0].date))
 
 
-def _seats_by_match(table: Grid) -> dict[str, list[ResultRow]]:
-    """Rows by match, each player under the first spelling of their name."""
-    id_column = next(key for key in ("match", "table", "round", "id") if key in table)
-    seats: dict[str, list[ResultRow]] = defaultdict(list)
+def _with_first_spellings(sittings: list[Sitting]) -> list[ResultRow]:
+    """Give each player the spelling that comes first in the file. Returns all the rows, in file order."""
+    in_file_order = sorted((row for _, rows in sittings for row in rows), key=lambda row: row.line)
+    key_of = cache(name_key)
     spellings: dict[str, str] = {}
-    first_spelling = cache(lambda name: spellings.setdefault(name_key(name), name))
-    plain_id = cache(plain_number)
-    above = (0, "")
-    for line, cells in table.select(id_column, "played_at", "time", "round", "player", "rank", "relative_length"):
-        match_id, date, time, round_, player, rank, length = cells
-        match_id = "" if is_error(match_id) else plain_id(match_id)
-        date = f"{date} {time}".strip() if time and ":" not in date else date
-        # People often write the match and its date on its first row only.
-        if not match_id and not date and rank and above[0] == line - 1:
-            match_id = above[1]
-        if earlier := seats[match_id]:
-            date, round_ = date or earlier[-1].date, round_ or earlier[-1].round
-        earlier.append(ResultRow(line, date, round_, first_spelling(player), rank, length))
-        above = line, match_id
-    return seats
+    for row in in_file_order:
+        spellings.setdefault(key_of(row.player), row.player)
+    for _, rows in sittings:
+        for index, row in enumerate(rows):
+            if (spelling := spellings[key_of(row.player)]) != row.player:
+                rows[index] = row._replace(player=spelling)
+    return in_file_order
 
 
-def _read_dates(seats: Iterable[ResultRow], order: DateOrder | None) -> Dates:
+def _read_dates(rows: list[ResultRow], chosen: DateOrder | None, now: datetime) -> grouping.Dates:
     first_lines: dict[str, int] = {}
-    for seat in seats:
-        first_lines.setdefault(seat.date, seat.line)
-    dates = [(line, cell, read_date(cell)) for cell, line in first_lines.items()]
-    order = order or settle_order(dates)
-    times = {cell: time for _, cell, readings in dates if (time := readings.under(order))}
-    return Dates(times, {cell for _, cell, readings in dates if cell not in times and readings.under(None)})
+    for row in rows:
+        first_lines.setdefault(row.date, row.line)
+    cells = [DateCell(line, text, read_date(text)) for text, line in first_lines.items()]
+    order = chosen or settle_order(cells, now)
+    dates = grouping.Dates({}, {})
+    for _, text, readings in cells:
+        moment = readings.under(order)
+        if moment and readings.is_short and not chosen and moment > now + AHEAD_OF_UTC:
+            dates.faults[text] = grouping.FUTURE_YEAR
+        elif moment:
+            dates.times[text] = moment
+        elif readings.under(None) and order != "year-first":
+            dates.faults[text] = grouping.WRONG_ORDER
+        else:
+            dates.faults[text] = grouping.BAD_DATE if text else grouping.NO_DATE
+    return dates

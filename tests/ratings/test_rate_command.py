@@ -80,3 +80,45 @@ def test_files_that_cannot_be_used_are_named_with_the_cause(rate, tmp_path):
         rate(CLEAN, "--predictions", tmp_path / "no folder" / "out.csv")
     with pytest.raises(CommandError, match="would overwrite the results"):
         rate(CLEAN, "--predictions", tmp_path / "results.csv")
+
+
+def test_provisional_players_are_listed_apart_with_no_place(rate):
+    regulars = ["ana,bo", "bo,ana"] * 6
+    lines = rate("\n".join(["winner,loser", *regulars, *["lucky,ana"] * 8])).splitlines()
+
+    assert [line.split()[:2] for line in lines[1:3]] == [["1", "bo"], ["2", "ana"]]
+    assert lines[4].startswith("Provisional")
+    assert lines[5].split()[:2] == ["-", "lucky"]
+    assert float(lines[5].split()[2]) > float(lines[1].split()[2])
+
+
+def test_it_shows_the_columns_that_it_cannot_place_and_is_told_what_they_are(rate):
+    text = "Abend,Tisch,Vorname,Nachname,Minus\n2025-02-01,1,Ana,Lee,3\n2025-02-01,1,Ana,Roy,9\n"
+    columns = ["--column", "match=Tisch", "--column", "player=Vorname+Nachname", "--column", "score=Minus"]
+
+    with pytest.raises(CommandError, match=r"(?s)--column ROLE=HEADING.*played_at=Abend.*ignore=Minus  \(3, 9\)"):
+        rate(text)
+    assert "Ana Roy" in rate(text, *columns).splitlines()[1]
+    assert "Ana Lee" in rate(text, *columns, "--lowest-wins").splitlines()[1]
+
+
+@pytest.mark.parametrize(("column", "cause"), [("player", "as ROLE=HEADING"), ("boss=player", "The roles are match")])
+def test_a_column_that_is_named_wrongly_is_explained(rate, column, cause):
+    with pytest.raises(CommandError, match=cause):
+        rate(CLEAN, "--column", column)
+
+
+def test_it_asks_whether_the_year_comes_first(rate):
+    short = CLEAN.replace("2025-02-01", "25-02-01").replace("2025-02-03", "25-02-13")
+
+    with pytest.raises(CommandError, match=r"2025-02-01.*--year-first"):
+        rate(short)
+    assert rate(short, "--year-first") == rate(CLEAN.replace("02-03", "02-13"))
+
+
+def test_it_asks_which_game_to_take(rate):
+    text = "game,winner,loser\nPai Kaeng,ana,bo\nChess,cy,ana\n"
+
+    with pytest.raises(CommandError, match="--game NAME, with one of these:\n  Pai Kaeng\n  Chess"):
+        rate(text)
+    assert "Matches: 1. Players: 2." in rate(text, "--game", "kaeng")

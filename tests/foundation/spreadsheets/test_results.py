@@ -186,7 +186,7 @@ def test_a_stray_line_is_reported_and_not_counted(row, cause):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("1,45671,Ana,1", "No header"), ("match,date,player,score\n1,2,3,4", "no column for rank"), (HEAD, "no results")],
+    [("1,45671,Ana,1", "No header"), ("match,date,player,shoe\n1,2,3,4", "no column for rank"), (HEAD, "no results")],
 )
 def test_a_file_without_the_columns_says_which(text, cause):
     with pytest.raises(Unreadable, match=cause):
