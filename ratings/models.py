@@ -60,6 +60,15 @@ class Player(models.Model):
         return self.user.username if self.user else self.name
 
 
+class ImportQuerySet(models.QuerySet["Import"]):
+    def waiting(self) -> "ImportQuerySet":
+        return self.filter(confirmed_at=None, declined_at=None)
+
+    def for_staff(self) -> "ImportQuerySet":
+        """An organiser's file is their own until they send it."""
+        return self.filter(models.Q(uploaded_by=None) | models.Q(sent_at__isnull=False))
+
+
 class Import(models.Model):
     """A results file. Its contents are kept only while it awaits confirmation."""
 
@@ -69,6 +78,15 @@ class Import(models.Model):
     date_order = models.CharField(max_length=12, blank=True)
     uploaded_at = models.DateTimeField(_("uploaded"), default=timezone.now)
     confirmed_at = models.DateTimeField(_("imported"), null=True, blank=True)
+    answers = models.JSONField(default=dict, blank=True)  # how to read it: see `ratings.import_export.uploads`
+    # These three are only for a file that an organiser uploads from their own pages.
+    uploaded_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+", verbose_name=_("organiser")
+    )
+    sent_at = models.DateTimeField(null=True, blank=True)
+    declined_at = models.DateTimeField(null=True, blank=True)
+
+    objects = ImportQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("import")
@@ -76,6 +94,20 @@ class Import(models.Model):
 
     def __str__(self) -> str:
         return self.file_name
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.confirmed_at is None and self.declined_at is None
+
+    @property
+    def status(self) -> str:
+        if self.confirmed_at:
+            return str(_("Imported"))
+        if self.declined_at:
+            return str(_("Declined by staff"))
+        if self.uploaded_by_id and not self.sent_at:
+            return str(_("Not sent yet"))
+        return str(_("Waiting for staff"))
 
 
 class Exclusion(models.TextChoices):

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from foundation.panels import panel
 from games.queries.schemas import MatchState
 from ratings.ledger import repeat_limits
-from ratings.models import Change, Exclusion, Notice, Result
+from ratings.models import Change, Exclusion, Import, Notice, Result
 from ratings.queries import history
 
 
@@ -51,3 +51,11 @@ def over_the_limit(circle: str) -> str:
     else:
         words = _("This match is unrated: the same players had already had %(limit)s rated matches in %(days)s days.")
     return words % {"limit": repeat_limits.limit_of(circle), "days": repeat_limits.WINDOW.days}
+
+
+@panel("home")
+def files_to_approve(request: HttpRequest, subject: None) -> str:
+    if not getattr(request.user, "is_superuser", False):
+        return ""
+    count = Import.objects.waiting().exclude(sent_at=None).count()
+    return render_to_string("ratings/uploads/waiting_panel.html", {"count": count}) if count else ""

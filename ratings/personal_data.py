@@ -8,7 +8,7 @@ from django.dispatch import receiver
 from accounts.lifecycle.export import Part
 from accounts.models import User
 from accounts.signals import export_requested
-from ratings.models import Change, Player, Rating
+from ratings.models import Change, Import, Player, Rating
 
 LINES_A_PART = 5000
 
@@ -28,5 +28,8 @@ def ratings(user: User, part: Part) -> dict[str, Any]:
             current.values("rating", "deviation", "matches", game=F("ledger"), name=F("player__user__username"))
         ),
         "history": list(part.share_of(history, LINES_A_PART)),
+        "uploaded_files": list(
+            Import.objects.filter(uploaded_by=user).order_by("pk").values("file_name", "uploaded_at", game=F("ledger"))
+        ),
         "names_in_imported_results": list(Player.objects.filter(linked_to__user=user).values_list("name", flat=True)),
     }

@@ -10,6 +10,7 @@ from django.dispatch import receiver
 from accounts.models import User
 from accounts.signals import accounts_closed
 from games.signals import results_changed
+from ratings.import_export import uploads
 from ratings.ledger import account_changes, intake
 
 
@@ -27,3 +28,8 @@ def relist_account(instance: User, created: bool, update_fields: Collection[str]
 @receiver(accounts_closed)
 def forget_names(users: list[User], **signal: Any) -> None:
     account_changes.forget_imported_names(users)
+
+
+@receiver(accounts_closed)
+def forget_uploads(users: list[User], **signal: Any) -> None:
+    uploads.forget_uploads(users)

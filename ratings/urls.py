@@ -2,10 +2,12 @@
 
 from django.urls import include, path
 
-from ratings.pages import insights, leaderboard, profile
+from ratings.pages import insights, leaderboard, profile, uploads
 
 pages = [
     path("", leaderboard.index, name="index"),
+    path("uploads/", uploads.index, name="uploads"),
+    path("uploads/<int:upload_id>/", uploads.upload, name="upload"),
     path("<str:game>/", leaderboard.leaderboard, name="leaderboard"),
     path("<str:game>/luck/", insights.insights, name="insights"),
 ]

@@ -6,16 +6,11 @@ from hashlib import sha256
 from typing import Any
 
 from django import forms
-from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from foundation.spreadsheets import Unreadable
-from games.boards import presenter_of
-from games.catalogue import OFFERINGS
 from games.play.rulings import MAX_REASON
-from ratings.files import UPLOAD_LIMITS, AmbiguousDates, read_results
 from ratings.import_export.links import suggested_links
 from ratings.import_export.plan import Plan
 
@@ -34,22 +29,6 @@ class AccountField(forms.CharField):
         if (user := User.objects.named(name).first()) is None:
             raise forms.ValidationError(gettext("There is no player named “%(name)s”.") % {"name": name})
         return user
-
-
-class UploadForm(forms.Form):
-    game = forms.ChoiceField(label=_("Game"), choices=lambda: [(game, presenter_of(game).name) for game in OFFERINGS])
-    file = forms.FileField(label=_("Results file"), allow_empty_file=True)
-
-    def clean_file(self) -> tuple[str, bytes]:
-        file: UploadedFile = self.cleaned_data["file"]
-        try:
-            UPLOAD_LIMITS.check_size(file.size or 0)
-            read_results(contents := file.read())
-        except AmbiguousDates:
-            pass  # the next page asks
-        except Unreadable as error:
-            raise forms.ValidationError(error.phrase.worded(gettext)) from None
-        return file.name or "", contents
 
 
 class ReviewForm(forms.Form):

@@ -13,11 +13,12 @@ from django.utils.translation import gettext_lazy
 
 from foundation.refusals import Refusal
 from ratings.admin.base import ServicePages
-from ratings.admin.forms import ReviewForm, UploadForm
-from ratings.files import AmbiguousDates, Results
-from ratings.import_export import imports
+from ratings.admin.forms import ReviewForm
+from ratings.files import Results
+from ratings.import_export import imports, uploads
 from ratings.import_export.plan import Plan, plan_import
 from ratings.models import Import
+from ratings.pages.upload_forms import ReadingForm, UploadForm, take_answers
 
 MOST_PROBLEMS_SHOWN = 200
 MATCHES_SHOWN = 10
@@ -25,18 +26,23 @@ MATCHES_SHOWN = 10
 
 @admin.register(Import)
 class ImportAdmin(ServicePages):
-    list_display = ["file_name", "ledger", "uploaded_at", "confirmed_at", "added"]
+    list_display = ["file_name", "ledger", "uploaded_by", "uploaded_at", "status", "added"]
     actions = None
 
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return True
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Import]:
-        return Import.objects.defer("contents").annotate(added=Count("results")).order_by("-pk")
+        files = Import.objects.for_staff().defer("contents").select_related("ledger", "uploaded_by")
+        return files.annotate(added=Count("results")).order_by("-pk")
 
     @admin.display(description=gettext_lazy("matches added"))
     def added(self, source: Any) -> int:
         return int(source.added)
+
+    @admin.display(description=gettext_lazy("Status"))
+    def status(self, source: Import) -> str:
+        return source.status
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
         form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
@@ -49,18 +55,22 @@ class ImportAdmin(ServicePages):
         source: Import = self.row(request, object_id)
         if source.confirmed_at:
             return redirect(f"{reverse('admin:ratings_result_changelist')}?source__id__exact={source.pk}")
-        if "discard" in request.POST:
-            imports.discard(source)
+        if source.declined_at:
+            self.message_user(request, f"{source.file_name}: {source.status}")
             return redirect("admin:ratings_import_changelist")
-        if (order := request.POST.get("date_order")) in ("day-first", "month-first"):
-            imports.choose_date_order(source, "day-first" if order == "day-first" else "month-first")
+        if "discard" in request.POST:
+            uploads.decline(source, timezone.now())
+            return redirect("admin:ratings_import_changelist")
+        reading = uploads.read(source)
+        reading_form = take_answers(request, source, reading)
+        if reading_form is None:
             return redirect(request.path)
-        try:
-            return self.review(request, source, imports.results_in(source))
-        except AmbiguousDates as question:
-            return self.page(request, "date_order", _("Does the day or the month come first?"), question=question)
+        if reading.results is None or reading_form.errors:
+            title = _("Check %(file)s") % {"file": source.file_name}
+            return self.page(request, "question", title, source=source, reading_form=reading_form)
+        return self.review(request, source, reading.results, reading_form)
 
-    def review(self, request: HttpRequest, source: Import, results: Results) -> HttpResponse:
+    def review(self, request: HttpRequest, source: Import, results: Results, reading_form: ReadingForm) -> HttpResponse:
         now = timezone.now()
         plan = plan_import(source.ledger_id, results, now)
         form, moves = ReviewForm(request.POST or None, plan), None
@@ -74,7 +84,8 @@ class ImportAdmin(ServicePages):
         except Refusal as refusal:
             form.add_error(None, refusal.detail)
         title = _("Check %(file)s") % {"file": source.file_name}
-        return self.page(request, "review", title, source=source, form=form, preview=moves, **summary_of(plan))
+        context = {"source": source, "form": form, "reading_form": reading_form, "preview": moves}
+        return self.page(request, "review", title, **context, **summary_of(plan))
 
     def confirmed(self, request: HttpRequest, source: Import, plan: Plan) -> HttpResponse:
         words = _("Added: %(new)s. Corrected: %(corrected)s. Already here: %(known)s. The ratings follow shortly.")

@@ -30,17 +30,21 @@ def add_dividing_columns(table: Table, roles: Roles) -> None:
         return
     ranks, groups = _ranks(table, roles), _groups(table, roles)
     for column in sorted(candidates, key=lambda column: _DIVIDERS.index(keys[column])):
+        if keys[column] == "id" and ("match" in roles or "round" in roles):
+            continue  # it numbers the rows or the players
         cells = table.filled_down(column)
         parts = [_divided(group, cells) for group in groups]
-        new_parts = [part for pieces in parts if len(pieces) > 1 for part in pieces]
-        is_the_only_id = keys[column] == "id" and "match" not in roles and "round" not in roles
-        if is_the_only_id:
-            new_parts = [part for pieces in parts for part in pieces]
-        elif keys[column] == "id":
-            continue
-        if 2 * sum(_is_whole(part, ranks) for part in new_parts) > len(new_parts):
+        new_parts = [part for pieces in parts if len(pieces) > 1 or keys[column] == "id" for part in pieces]
+        if _are_matches(new_parts, ranks, keys[column]):
             roles.add("match", column)
             groups = [part for pieces in parts for part in pieces]
+
+
+def _are_matches(parts: list[Group], ranks: list[int], key: str) -> bool:
+    """A heading such as “Table” is believed unless it leaves most players alone. A vaguer one needs more."""
+    if key in ("match", "table", "round"):
+        return 2 * sum(len(part) > 1 for part in parts) >= len(parts) > 0
+    return 2 * sum(_is_whole(part, ranks) for part in parts) > len(parts)
 
 
 def check_other_columns(table: Table, roles: Roles) -> None:

@@ -66,7 +66,10 @@ def _seats_across(unnamed: _Unnamed, named_players: int) -> Roles | None:
             roles.add(role, *columns)
     roles.add("winner", unnamed.best("winner"))
     for column in unnamed.all("result", "score"):
-        if unnamed.meanings[column].key == "result" or any(map(scores_in, unnamed.table.sample(column))):
+        has_two_scores = any(map(scores_in, unnamed.table.sample(column)))
+        if has_two_scores and players and _usually_comes_second(unnamed.headings[players[0]]):
+            continue  # under “Away, Home”, 3-1 may be a win for either
+        if has_two_scores or unnamed.meanings[column].key == "result":
             roles.add("result", column)
             break
     if "rank" in roles:
@@ -75,6 +78,11 @@ def _seats_across(unnamed: _Unnamed, named_players: int) -> Roles | None:
     if not has_outcome and unnamed.best("player") is not None and unnamed.best("rank", "score") is not None:
         return None  # a row for each player, which also names an opponent
     return roles
+
+
+def _usually_comes_second(text: str) -> bool:
+    heading = seat_heading(text)
+    return heading is not None and heading.seat in ("away", "black", "opponent", "2", "b")
 
 
 def _seat_columns(unnamed: _Unnamed) -> tuple[list[int], dict[tuple[str, str], list[int]]]:
@@ -149,7 +157,8 @@ def _player_a_row(unnamed: _Unnamed) -> Roles:
 
 
 def _add_names(unnamed: _Unnamed, roles: Roles) -> None:
-    names, ids = [], unnamed.all("player_id")
+    names: list[int] = []
+    ids = unnamed.all("player_id")
     for column in unnamed.all("player"):
         is_id = words_of(unnamed.headings[column]).strip().endswith("id")
         (ids if is_id else names).append(column)

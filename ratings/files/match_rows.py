@@ -5,20 +5,22 @@ from collections.abc import Callable, Sequence
 
 from foundation.spreadsheets import Problem, name_key
 from foundation.spreadsheets.cells import plain_number
+from foundation.text.phrases import gettext_noop
 from ratings.files.grouping import REPEATED
 from ratings.files.headings import seat_heading
 from ratings.files.joining import date_text, full_name, in_date_order, in_name_order
 from ratings.files.layout import ResultRow
 from ratings.files.placing import DREW, LOST, WON, names_in, outcome_of, scores_in
-from ratings.files.roles import Roles
+from ratings.files.roles import Roles, UnclearColumns
 from ratings.files.table import Table
+
+MAY_HOLD_PLAYERS = gettext_noop("The column “%(heading)s” seems to name more players. Say what each column is.")
 
 # From a row's cells, and a `ResultRow` that holds what its seats share, to the seats.
 SeatReader = Callable[[Sequence[str], ResultRow], list[ResultRow]]
 
 _NOBODY = ("", "-", "--", "–", "—", "n/a", "bye")
-_FIRST_SIDE_WINS = ("h", "home", "white", "1")
-_SECOND_SIDE_WINS = ("a", "away", "black", "2")
+_SIDE_LETTERS = {"h": "home", "a": "away"}
 
 
 def read_match_rows(table: Table, roles: Roles) -> tuple[list[tuple[str, list[ResultRow]]], list[Problem]]:
@@ -47,6 +49,20 @@ def read_match_rows(table: Table, roles: Roles) -> tuple[list[tuple[str, list[Re
     return matches, problems
 
 
+def check_for_more_players(table: Table, roles: Roles) -> None:
+    """Raises `UnclearColumns` if an unused column names players who are in no other column of their rows."""
+    used = roles.by_column()
+    seats = roles["player"] or [column for _, column in roles.places]
+    players = {cell for column in seats for cell in table.filled_cells(column)}
+    for column, heading in enumerate(table.headings):
+        if column in used or table.holds_numbers(column):
+            continue
+        rows = [cells for _, cells in table.rows if cells[column] not in _NOBODY]
+        unseated = [cells[column] for cells in rows if all(cells[column] != cells[seat] for seat in seats)]
+        if len(unseated) == len(rows) and players.intersection(unseated):
+            raise UnclearColumns(MAY_HOLD_PLAYERS, heading=heading)
+
+
 def _seat_reader(table: Table, roles: Roles) -> SeatReader:
     if roles.players:
         return _seats_across(table, roles)
@@ -58,6 +74,7 @@ def _seat_reader(table: Table, roles: Roles) -> SeatReader:
 def _seats_across(table: Table, roles: Roles) -> SeatReader:
     surnames, ranks, scores = (_by_seat(table, roles, role) for role in ("surname", "rank", "score"))
     names = [in_name_order(table, name, surname) for name, surname in zip(roles.players, surnames, strict=True)]
+    sides = {_seat_of(table, name[0]): columns for name, columns in zip(roles.players, names, strict=True)}
 
     def read(cells: Sequence[str], match: ResultRow) -> list[ResultRow]:
         seats = []
@@ -70,7 +87,12 @@ def _seats_across(table: Table, roles: Roles) -> SeatReader:
                 seats.append(match._replace(rank=rank, score=score))  # to be reported as naming no player
         for role in ("result", "winner"):
             for column in roles[role]:
-                seats = _with_result(seats, cells[column], names_winner=role == "winner")
+                result = cells[column]
+                side = _SIDE_LETTERS.get(result.casefold(), result.casefold()) if "home" in sides else result.casefold()
+                is_a_name = any(name_key(seat.player) == name_key(result) for seat in seats)
+                if side and side in sides and not is_a_name:
+                    result = full_name(cells, sides[side])
+                seats = _with_result(seats, result, names_winner=role == "winner")
         return seats
 
     return read
@@ -97,7 +119,7 @@ def _seat_of(table: Table, column: int) -> str:
 
 
 def _with_result(seats: list[ResultRow], cell: str, *, names_winner: bool) -> list[ResultRow]:
-    """A result is two scores, the winner's name or side, or how the first side fared."""
+    """A result is two scores, the winner's name or number, or how the first side fared."""
     text, outcome = name_key(cell), outcome_of(cell)
     players = [name_key(seat.player) for seat in seats]
     if text in _NOBODY or not seats:
@@ -110,9 +132,9 @@ def _with_result(seats: list[ResultRow], cell: str, *, names_winner: bool) -> li
         return _with_other_result(seats, cell)
     elif scores := scores_in(cell):
         return [seat._replace(score=score) for seat, score in zip(seats, scores, strict=True)]
-    elif text in _FIRST_SIDE_WINS or (outcome == WON and not names_winner):
+    elif text == "1" or (outcome == WON and not names_winner):
         results = [WON, LOST]
-    elif text in _SECOND_SIDE_WINS or (outcome == LOST and not names_winner):
+    elif text == "2" or (outcome == LOST and not names_winner):
         results = [LOST, WON]
     else:
         return _with_other_result(seats, cell)

@@ -15,7 +15,7 @@ from ratings.files.dividing import add_dividing_columns, check_other_columns
 from ratings.files.games import rows_of_game
 from ratings.files.guessing import guess_roles
 from ratings.files.layout import UPLOAD_LIMITS, Answers, PastMatch, ResultRow, Results
-from ratings.files.match_rows import read_match_rows
+from ratings.files.match_rows import check_for_more_players, read_match_rows
 from ratings.files.placing import Scoring
 from ratings.files.play_log import is_play_log, read_play_log
 from ratings.files.player_rows import read_player_rows
@@ -116,6 +116,7 @@ class ResultsFile:
         if "game" in roles:
             table = rows_of_game(table, roles["game"][0], answers.game)
         if not self._has_a_player_a_row:
+            check_for_more_players(table, roles)
             sittings, problems = read_match_rows(table, roles)
             return sittings, [*table.problems, *problems], answers.lowest_wins
         if "match" not in self.named:

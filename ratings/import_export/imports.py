@@ -3,16 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import cast
 
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts.models import User
 from foundation.db.batches import batches
 from foundation.db.bulk_writes import paced
 from foundation.refusals import Refusal
-from ratings.files import DateOrder, PastMatch, Results, read_results
+from ratings.files import PastMatch, Results
 from ratings.import_export.links import (
     Links,
     check_proposed_links,
@@ -31,10 +31,9 @@ from ratings.models import Import, Ledger, Result
 SAVED_AT_ONCE = 300
 
 
-def upload(game: str, file_name: str, contents: bytes) -> Import:
-    return Import.objects.create(
-        ledger=Ledger.objects.get_or_create(game=game)[0], file_name=file_name[:200], contents=contents
-    )
+def upload(game: str, file_name: str, contents: bytes, uploaded_by: User | None = None) -> Import:
+    ledger = Ledger.objects.get_or_create(game=game)[0]
+    return Import.objects.create(ledger=ledger, file_name=file_name[:200], contents=contents, uploaded_by=uploaded_by)
 
 
 def discard(source: Import) -> None:
@@ -44,16 +43,6 @@ def discard(source: Import) -> None:
         waiting.update(confirmed_at=timezone.now(), contents=b"")
     else:
         waiting.delete()
-
-
-def choose_date_order(source: Import, order: DateOrder) -> None:
-    source.date_order = order
-    source.save(update_fields=["date_order"])
-
-
-def results_in(source: Import) -> Results:
-    """Raises `AmbiguousDates` until a needed date order is chosen."""
-    return read_results(bytes(source.contents), date_order=cast(DateOrder, source.date_order) or None)
 
 
 def preview_import(source: Import, plan: Plan, links: Links, *, correcting: bool) -> Preview:
@@ -133,8 +122,8 @@ class _Saver:
 
     def check_turn(self) -> None:
         """Two imports at once might each add the same match, so the one that falls behind stops."""
-        if not Import.objects.filter(pk=self.source.pk, confirmed_at=None).exists():
-            raise Refusal(409, "already_imported", _("This file has already been imported."))
+        if not Import.objects.waiting().filter(pk=self.source.pk).exists():
+            raise Refusal(409, "already_imported", _("This file has already been imported or discarded."))
         if Result.objects.filter(pk__gt=self.last_seen, ledger=self.source.ledger_id, match=None).exists():
             detail = _("Another import was being saved. Press Import again: only what is missing will be added.")
             raise Refusal(409, "import_under_way", detail)

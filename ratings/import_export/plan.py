@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import cache
 from typing import NamedTuple
 
 from foundation.spreadsheets import Problem, name_key
+from foundation.spreadsheets.date_order import AHEAD_OF_UTC
 from foundation.text.phrases import gettext_noop
 from ratings.files import PastMatch, Results
 from ratings.import_export.export import exported_names
@@ -15,7 +16,6 @@ from ratings.ledger.players import names_of
 from ratings.models import Result
 
 IN_THE_FUTURE = gettext_noop("Match %(match)s is left out: its date is in the future.")
-AHEAD_OF_UTC = timedelta(hours=14)  # a time with no zone is read as UTC
 
 
 @dataclass(frozen=True)

@@ -154,9 +154,7 @@ def test_problems_are_named_by_line_and_the_rest_can_be_imported(client):
     assert Result.objects.count() == 2
 
 
-@pytest.mark.parametrize(
-    ("contents", "cause"), [("match,played_at,player\n1,2024-03-01,Bo\n", "no column for rank"), (HEADER, "no results")]
-)
+@pytest.mark.parametrize(("contents", "cause"), [(b"%PDF-1.7", "PDF file, not a table"), (HEADER, "no results")])
 def test_a_file_that_cannot_be_read_is_refused_with_the_cause(client, contents, cause):
     assert cause in upload(client, contents).text
     assert not Import.objects.exists()

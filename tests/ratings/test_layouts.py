@@ -1,6 +1,7 @@
 """Each layout that clubs keep gives the right matches, or a question. None is misread in silence."""
 
 import json
+import random
 from datetime import UTC, datetime
 from itertools import groupby
 
@@ -9,6 +10,7 @@ import pytest
 from foundation.spreadsheets import Unreadable
 from foundation.spreadsheets.numbers import read_numbers
 from ratings.files import AmbiguousDates, Answers, ResultsFile, UnclearColumns, WhichGame, write_results
+from ratings.files.roles import ROLES
 from tests.foundation.spreadsheets.workbooks import saved, workbook
 
 NOW = datetime(2026, 6, 1, tzinfo=UTC)
@@ -43,6 +45,8 @@ def told(text, **answers):
         "Date,Player A,Player B,Score|D1,Fah,Eve,9-10|D2,Fah,Gus,4:4",
         "Date,White,Black,Result|D1,Fah,Eve,0-1|D2,Fah,Gus,1/2-1/2",
         "Date,Home,Away,Result|D1,Fah,Eve,A|D2,Fah,Gus,D",
+        "Date,Away,Home,Result|D1,Fah,Eve,H|D2,Fah,Gus,D",
+        "Date,Black,White,Winner|D1,Fah,Eve,White|D2,Fah,Gus,Draw",
         "Date,Player 1,Player 2,Winner|D1,Fah,Eve,eve|D2,Fah,Gus,Draw",
         "Date,Player 1,Player 2,Score 1,Score 2,Winner|D1,Fah,Eve,7,7,Eve|D2,Fah,Gus,4,4,",
         "Date,Home,Away,Home rank,Away rank,Home score,Away score|D1,Eve,Fah,9,3,1,0|D2,Fah,Gus,3,5,2,2",
@@ -100,6 +104,20 @@ def test_every_column_that_tells_matches_apart_is_used(heading, value):
     text = f"Date,Game,{heading},Player,{value}|D1,1,1,Eve,1|D1,1,1,Fah,2|D1,1,2,Gus,1|D1,1,2,Hoa,2"
 
     assert told(text, lowest_wins=True) == "Eve>Fah, Gus>Hoa"
+
+
+def test_a_faulty_line_does_not_merge_the_tables_of_its_game():
+    results = read("Date,Game,Table,Player,Place|D1,,1,Eve,1|D1,1,1,Fah,2|D1,1,2,Gus,1|D1,1,2,Hoa,2")
+
+    assert (results.matches, [problem.line for problem in results.problems]) == ((), [2, 3])
+
+
+def test_an_unknown_column_of_further_players_is_asked_about():
+    text = "Date,1st,2nd,Rest,Dealer|D1,Eve,Fah,Gus,Eve|D2,Gus,Eve,Fah,Eve"
+
+    with pytest.raises(UnclearColumns, match="“Rest” seems to name more players"):
+        read(text)
+    assert told(text, columns=[("3rd", "Rest")]) == "Eve>Fah>Gus, Gus>Eve>Fah"
 
 
 def test_a_column_that_describes_players_does_not_divide_their_match():
@@ -171,6 +189,7 @@ def test_a_match_that_is_unclear_is_reported_once(text, cause):
         ("Game,Date,Player,Result|1,D1,Eve,3|1,D1,Fah,2", "score=Result"),
         ("Date,Us,Them,For,Against|D1,Fah,Eve,1,2", "player=Us player=Them score=For score=Against"),
         ("Date,Who,Pkt,Who,Pkt|D1,Fah,1,Eve,2", "player=Who player=Who score=Pkt score=Pkt"),
+        ("Date,Away,Home,Result|D1,Fah,Eve,3-1", "player=Home player=Away result=Result"),
         ("Date,Silber,Oro|D1,Fah,Eve", "1st=Oro 2nd=Silber"),
         ("Date,Fah,Eve,Gus|D1,10,12,", "score=Fah score=Eve score=Gus"),
         ("Date,Player 1,Player 2|D1,Eve,Fah", "winner=Player~1 loser=Player~2"),
@@ -204,7 +223,7 @@ def test_a_named_score_is_used_in_place_of_a_column_that_only_looks_like_ranks()
 
 
 def test_a_heading_that_is_not_there_is_refused_with_those_that_are():
-    with pytest.raises(Unreadable, match="No column is headed “Who”. The headings are: Date, Winner, Loser"):
+    with pytest.raises(Unreadable, match=r"No column is headed “Who”\. The headings are: Date, Winner, Loser"):
         read("Date,Winner,Loser|D1,Eve,Fah", columns=[("player", "Who")])
 
 
@@ -331,3 +350,23 @@ def test_plays_that_cannot_be_rated_are_reported_at_their_lines():
 def test_other_json_is_refused_with_the_cause(text):
     with pytest.raises(Unreadable, match="not a whole BG Stats export"):
         read(text)
+
+
+def test_any_headings_roles_and_cells_give_whole_matches_or_a_refusal():
+    chance = random.Random(1)
+    headings = ["Date", "Game", "Table", "Year", "ID", "Player", "Surname", "Opponent", "Home", "Away", "x"]
+    headings += ["Place", "Score", "Result", "Winner", "Loser", "1", "2"]
+    cells = ["D1", "24-11-30", "Eve", "Fah", "Gus", "Eve & Fah", "1", "2", "2", "3-1", "W", "draw", "", "-"]
+    matches = 0
+    for _ in range(600):
+        header = chance.choices(headings, k=chance.randint(1, 6))
+        rows = [chance.choices(cells, k=len(header) + chance.choice([0, 0, 0, -1, 1])) for _ in range(4)]
+        named = [(chance.choice([*ROLES, "2nd"]), index) for index in range(chance.choice([0, 1, len(header)]))]
+        try:
+            results = read("|".join(map(",".join, [header, *rows])), columns=named, date_order="year-first")
+        except Unreadable:
+            continue
+        assert results.matches or results.problems
+        assert all(len(set(match.players)) == len(match.ranks) >= 2 for match in results.matches)
+        matches += len(results.matches)
+    assert matches > 20

@@ -159,6 +159,7 @@ class Club:
             "match_type": ContentType.objects.get_for_model(Match).pk,
             "admission": Admission.objects.get_or_create(pk=1)[0].pk,
             "import": imports.upload(game, MARKUP, results.encode()).pk,
+            "upload": imports.upload(game, MARKUP, results.encode(), self.users["organiser"]).pk,
             "result": Result.objects.first().pk,
             "name": Player.objects.create(name=MARKUP, key=MARKUP).pk,
         }

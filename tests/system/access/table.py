@@ -130,6 +130,8 @@ PAGES = [
     # Organising
     *get(ORGANISERS, "/organise/"),
     *both(ORGANISERS, "/organise/new/"),
+    *both(ORGANISERS, "/ratings/uploads/"),
+    *both({"organiser"}, "/ratings/uploads/{upload}/"),
     *both(MANAGERS, "/organise/matches/{match}/"),
     *both(STAFF, "/organise/matches/{own_match}/"),
     *get(MANAGERS, "/organise/{event}/", "", "entrants/", "matches/", "log/"),
