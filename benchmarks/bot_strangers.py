@@ -1,5 +1,6 @@
 """Plain strategies unlike any house bot, to show how the experts fare against play that they do not expect."""
 
+from dataclasses import replace
 from random import Random
 
 from games.bots.kaeng.simple import CALL, heaviest
@@ -7,6 +8,7 @@ from games.bots.pets.normal import normal as normal_pets
 from games.bots.pets.simple import harmless
 from games.bots.sight import Bot, Sight
 from games.bots.wriggle.simple import grab
+from games.catalogue import offering_of, register
 from games.rules.contract import Action
 
 
@@ -44,3 +46,10 @@ STRANGERS: dict[str, dict[str, Bot]] = {
     "wriggle": {"undercutter": undercutter},
     "kaeng": {"bold": caller_at(15), "shy": caller_at(8)},
 }
+
+
+def admit_strangers(game: str) -> None:
+    """Let this process seat them by name, and the stand-in too, like house levels."""
+    offering = offering_of(game)
+    bots = {**offering.bots, **STRANGERS.get(game, {}), "stand-in": offering.stand_in}
+    register(replace(offering, bots=bots))

@@ -8,8 +8,9 @@ import argparse
 from dataclasses import replace
 from functools import partial
 
-from benchmarks.bot_strangers import STRANGERS
-from games.arena.matches import Contest, play
+from benchmarks.bot_strangers import admit_strangers
+from games.arena.contests import Contest
+from games.arena.matches import play
 from games.arena.tally import tally
 from games.catalogue import offering_of, register
 
@@ -23,11 +24,11 @@ def main() -> None:
     parser.add_argument("--playouts", type=int)
     flags = parser.parse_args()
 
-    offering = offering_of(flags.game)
-    bots = {**offering.bots, **STRANGERS.get(flags.game, {}), "stand-in": offering.stand_in}
+    admit_strangers(flags.game)
     if flags.playouts:
-        bots["expert"] = partial(bots["expert"], playouts=flags.playouts)
-    register(replace(offering, bots=bots))
+        offering = offering_of(flags.game)
+        expert = partial(offering.bots["expert"], playouts=flags.playouts)
+        register(replace(offering, bots={**offering.bots, "expert": expert}))
 
     contest, bouts = Contest(flags.game, tuple(flags.bots), flags.matches, seed=flags.seed), []
     for number in range(flags.matches):

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from games.records import BadRecord
@@ -20,6 +21,26 @@ def records_in_file(path: Path) -> Iterator[tuple[int, object]]:
     except OSError as error:
         raise BadRecord(f"The file cannot be read: {error.strerror}.") from None
     return records_in(content)
+
+
+def record_in_file(path: Path, match_id: str | None) -> object:
+    """The record with this id, or else the first."""
+    if record := _on_a_line_of_its_own(path, match_id):
+        return record
+    for _, found in records_in_file(path):
+        if match_id is None or (isinstance(found, dict) and found.get("id") == match_id):
+            return found
+    raise BadRecord(f"The file holds no match {match_id!r:.60}.")
+
+
+def _on_a_line_of_its_own(path: Path, match_id: str | None) -> object:
+    """A quick look through a file as Slowplay writes them, which may be of any size."""
+    mark = b'"id":' if match_id is None else f'"id":{json.dumps(match_id)},'.encode()
+    with suppress(OSError, BadRecord), path.open("rb") as file:
+        while (line := file.readline(MAX_BYTES)).startswith(b'{"format":'):
+            if mark in line[:100]:
+                return next(records_in(line))[1]
+    return None
 
 
 def records_in(content: bytes) -> Iterator[tuple[int, object]]:

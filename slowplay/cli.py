@@ -13,7 +13,7 @@ from django.core.management import CommandError, execute_from_command_line
 from slowplay import data_folder
 
 # These touch no site, so they must work where no data folder can be made.
-OFFLINE_COMMANDS = {"arena", "rate", "schedule", "verify", "help", "--help", "-h", "version", "--version"}
+OFFLINE_COMMANDS = {"arena", "rate", "schedule", "show", "verify", "help", "--help", "-h", "version", "--version"}
 
 OVERVIEW = """usage: slowplay COMMAND [--help]
 
@@ -25,7 +25,8 @@ Run a site
 
 Offline
   verify             check match records
-  arena              play bots against each other
+  arena              play bots against each other, or rank a league of them
+  show               tell a saved match, or print what a bot saw at a turn
   rate               rate a file of results
   schedule           print a league schedule
 

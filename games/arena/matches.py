@@ -1,47 +1,44 @@
 """Plays one of an arena's matches."""
 
+import json
 import random
-import signal
-from collections.abc import Iterator
-from contextlib import contextmanager
-from hashlib import sha256
+from collections.abc import Collection
 from time import process_time
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 
-from games.arena.players import as_sent, house_bot, own_bot, own_traceback
-from games.bots.sight import Sight
-from games.catalogue import rules_of
+from games import records
+from games.arena.contests import Contest
+from games.arena.players import CannotLoad, Misplay, house_bot, own_bot
+from games.arena.shown import Heading, Witnesses
+from games.catalogue import offering_of, rules_of
 from games.rules.chance import SeededChance, commitment_to
-from games.rules.contract import Event, Options, Result, Seat
-from games.rules.position import IllegalMove, Position, witnessed
+from games.rules.contract import Action, Result, Seat, find_action, ranks_of
+from games.rules.position import Position
 
 
-class Contest(Struct, frozen=True):
-    game: str
-    bots: tuple[str, ...]  # the entrants, one for each seat
-    matches: int
-    options: Options = {}
-    seed: int = 0
-    patience: float = 10  # seconds that an author's bot may take over a move; 0 for ever
+class Failure(Struct, frozen=True):
+    """Why a bot forfeited a match of a league."""
 
-    def deal_of(self, number: int) -> int:
-        return number // len(self.bots)
-
-    def seed_of(self, number: int) -> str:
-        return sha256(f"arena:{self.seed}:{self.deal_of(number)}".encode()).hexdigest()
-
-    def entrant_at(self, number: int, seat: Seat) -> int:
-        return (seat + number) % len(self.bots)
+    entrant: int
+    problem: str
+    match: dict[str, Any] | None = None  # what it was given
+    timed_out: bool = False
+    fatal: bool = False  # it cannot play any match
 
 
 class Bout(Struct, frozen=True):
-    """A finished match. `result` and `thinking` (processor seconds for each move) run by entrant, not by seat."""
+    """A finished match. All runs by seat."""
 
     number: int
-    result: Result
-    thinking: list[list[float]]
+    entrants: list[int]
+    result: Result  # with those who forfeited placed last
+    thinking: list[list[float]]  # processor seconds for each move
+    forfeited: list[bool]
+    failures: list[Failure]
+    record: bytes  # as JSON; empty unless it was asked for
 
 
 class BotFailed(Exception):
@@ -50,81 +47,114 @@ class BotFailed(Exception):
         self.bot, self.problem, self.match = bot, problem, match
 
 
-class _OutOfTime(BaseException):
-    """Not an Exception, so that a bot's own `except Exception` lets it through."""
+def play(contest: Contest, number: int, withdrawn: Collection[int] = (), *, recorded: bool = False) -> Bout:
+    """In a league, a bot that fails or was withdrawn forfeits, and the stand-in plays on. Otherwise it raises."""
+    match = _MatchInPlay(contest, number)
+    for seat, entrant in enumerate(match.entrants):
+        if entrant in withdrawn:
+            match.forfeit(seat, "removed")
+    while (result := match.table.result) is None:
+        match.take_turn(match.table.to_move[0])
+    forfeited = [seat in match.forfeits for seat in range(contest.table_size)]
+    merits = [(0, 0) if gone else (1, -rank) for gone, rank in zip(forfeited, result.ranks, strict=True)]
+    placed = Result(ranks_of(merits), result.scores, result.tiebreaks)
+    record = match.record() if recorded else b""
+    return Bout(number, match.entrants, placed, match.thinking, forfeited, match.failures, record)
 
 
-def play(contest: Contest, number: int) -> Bout:
-    seats, seed = range(len(contest.bots)), contest.seed_of(number)
-    table, events = Position.deal(rules_of(contest.game), len(seats), contest.options, SeededChance(seed))
-    seen = [witnessed(events, seat, 0) for seat in seats]
-    dice = [random.Random(f"{seed}:{seat}") for seat in seats]
-    random.seed(f"{seed}:authors")
-    thinking: list[list[float]] = [[] for _ in seats]
-    options = table.game.settle(len(seats), contest.options)
-    while (result := table.result) is None:
-        seat, turn = table.to_move[0], table.turn
-        sight = Sight(seat, len(seats), options, table.view(seat), table.legal(seat)).knowing(seen[seat])
+class _MatchInPlay:
+    def __init__(self, contest: Contest, number: int) -> None:
+        self.contest, self.seed = contest, contest.seed_of(number)
+        self.entrants, self.names = contest.entrants_of(number), contest.names_of(number)
+        rules, seats = rules_of(contest.game), contest.table_size
+        options = rules.settle(seats, contest.options)
+        self.heading = Heading(
+            f"arena-{number + 1}", contest.game, options, self.names, commitment_to(self.seed), contest.all_events
+        )
+        self.table, events = Position.deal(rules, seats, options, SeededChance(self.seed))
+        self.witnesses = Witnesses(self.heading)
+        self.witnesses.note(events, 0)
+        self.dice = [random.Random(f"{self.seed}:{seat}") for seat in range(seats)]
+        random.seed(f"{self.seed}:authors")
+        self.thinking: list[list[float]] = [[] for _ in range(seats)]
+        self.moves: list[dict[str, Any]] = []
+        self.forfeits: dict[Seat, dict[str, Any]] = {}
+        self.failures: list[Failure] = []
+
+    def take_turn(self, seat: Seat) -> None:
+        turn = self.table.turn
+        action = None if seat in self.forfeits else self._choice(seat)
+        move: dict[str, Any] = {"turn": turn, "seat": seat, "action": action}
+        if action is None:
+            stand_in = offering_of(self.contest.game).stand_in
+            action = stand_in(self.witnesses.sight(self.table, seat), self._dice(seat))
+            move.update(action=action, stand_in="left")
+        self.moves.append(move)
+        self.table, events = self.table.play(seat, action)
+        self.witnesses.note(events, turn)
+
+    def forfeit(self, seat: Seat, reason: str) -> None:
+        self.forfeits[seat] = {"turn": self.table.turn, "seat": seat, "reason": reason}
+
+    def record(self) -> bytes:
+        return msgspec.json.encode(
+            {
+                "format": records.FORMAT,
+                "id": self.heading.id,
+                "game": self.heading.game,
+                "rules": self.table.game.version,
+                "options": self.heading.options,
+                "seats": [{"name": name} for name in self.names],
+                "seed": self.seed,
+                "commitment": self.heading.commitment,
+                "moves": self.moves,
+                "result": self.table.result,
+                "forfeits": list(self.forfeits.values()),
+                "all_events": self.heading.all_events,
+            }
+        )
+
+    def _dice(self, seat: Seat) -> random.Random:
+        """In a league, chance is fixed for each turn, as on the site's shared deals: equal play meets equal replies."""
+        if self.contest.is_league:
+            self.dice[seat].seed(f"{self.seed}:{seat}:{self.table.turn}")
+        return self.dice[seat]
+
+    def _choice(self, seat: Seat) -> Action | None:
+        """None if the seat's bot has just forfeited."""
+        if bot := house_bot(self.contest.game, self.names[seat]):
+            sight, dice = self.witnesses.sight(self.table, seat), self._dice(seat)
+            began = process_time()
+            action = bot(sight, dice)
+            self.thinking[seat].append(process_time() - began)
+            return action
+        try:
+            return self._authors_choice(seat)
+        except CannotLoad as error:
+            if not self.contest.is_league:
+                raise
+            failure = Failure(self.entrants[seat], error.problem, fatal=True)
+        except Misplay as error:
+            match = self.witnesses.match(self.table, seat)
+            if not self.contest.is_league:
+                raise BotFailed(self.names[seat], error.problem, match) from None
+            failure = Failure(self.entrants[seat], error.problem, match, error.timed_out)
+        self.failures.append(failure)
+        self.forfeit(seat, "out_of_time" if failure.timed_out else "failed")
+        return None
+
+    def _authors_choice(self, seat: Seat) -> Action:
+        bot = own_bot(self.names[seat], self.entrants[seat])
+        match = self.witnesses.match(self.table, seat)
+        if self.contest.is_league:
+            random.seed(f"{self.seed}:{seat}:{self.table.turn}")
         began = process_time()
-        action = _ask(contest, number, table, sight, dice[seat])
-        thinking[contest.entrant_at(number, seat)].append(process_time() - began)
-        table, events = _move(contest, number, table, sight, action)
-        seen = [seen[seat] + witnessed(events, seat, turn) for seat in seats]
-    order = sorted(seats, key=lambda seat: contest.entrant_at(number, seat))
-    by_entrant = (tuple(values[seat] for seat in order) for values in (result.ranks, result.scores, result.tiebreaks))
-    return Bout(number, Result(*by_entrant), thinking)
-
-
-def _ask(contest: Contest, number: int, table: Position, sight: Sight, dice: random.Random) -> object:
-    entrant = contest.entrant_at(number, sight.seat)
-    if bot := house_bot(contest.game, contest.bots[entrant]):
-        return bot(sight, dice)
-    choose = own_bot(contest.bots[entrant], entrant)
-    try:
-        with _within(contest.patience):
-            return choose(_match(contest, number, table, sight))
-    except _OutOfTime:
-        problem = f"took more than {contest.patience:g} seconds over a move."
-    except (Exception, SystemExit) as error:
-        problem = f"crashed:\n{own_traceback(error)}"
-    raise BotFailed(contest.bots[entrant], problem, _match(contest, number, table, sight))
-
-
-def _move(contest: Contest, number: int, table: Position, sight: Sight, action: object) -> tuple[Position, list[Event]]:
-    try:
-        return table.play(sight.seat, as_sent(action))
-    except IllegalMove:
-        problem = f"chose an illegal action: {action!r:.200}"
-    except (TypeError, ValueError, RecursionError):
-        problem = f"chose an action that cannot be sent as JSON: {action!r:.200}"
-    bot = contest.bots[contest.entrant_at(number, sight.seat)]
-    raise BotFailed(bot, problem, _match(contest, number, table, sight))
-
-
-def _match(contest: Contest, number: int, table: Position, sight: Sight) -> dict[str, Any]:
-    """The match as the API's inbox would give it to this seat."""
-    names = [contest.bots[contest.entrant_at(number, seat)] for seat in range(sight.seats)]
-    match: dict[str, Any] = as_sent(
-        {"id": f"arena-{number + 1}", "game": contest.game, "status": "playing", "options": sight.options}
-        | {"seats": [{"name": name} for name in names], "seat": sight.seat, "turn": table.turn}
-        | {"to_move": table.to_move, "deadline": None, "commitment": commitment_to(contest.seed_of(number))}
-        | {"view": sight.view, "legal": sight.legal, "events": sight.events, "result": None}
-    )
-    return match
-
-
-@contextmanager
-def _within(seconds: float) -> Iterator[None]:
-    if not seconds or not hasattr(signal, "setitimer"):
-        yield
-        return
-
-    def interrupt(*_: object) -> None:
-        raise _OutOfTime
-
-    signal.signal(signal.SIGALRM, interrupt)
-    signal.setitimer(signal.ITIMER_REAL, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
+        chosen = bot.choose(match, self.contest.patience)
+        self.thinking[seat].append(process_time() - began)
+        try:
+            sent = json.loads(json.dumps(chosen))
+        except (TypeError, ValueError, RecursionError):
+            raise Misplay(f"chose an action that cannot be sent as JSON: {chosen!r:.200}") from None
+        if isinstance(sent, dict) and (action := find_action(self.table.game.canonical(sent), self.table.legal(seat))):
+            return action
+        raise Misplay(f"chose an illegal action: {chosen!r:.200}")

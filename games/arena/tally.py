@@ -7,7 +7,9 @@ from statistics import fmean
 
 from msgspec import Struct
 
-from games.arena.matches import Bout, Contest
+from games.arena.contests import Contest
+from games.arena.matches import Bout
+from games.rules.contract import Result, Seat
 
 Z = 1.96
 
@@ -31,11 +33,15 @@ class BotScore(Struct, frozen=True):
 
 def tally(contest: Contest, bouts: Sequence[Bout]) -> list[BotScore]:
     """One line for each entrant, in the order entered."""
-    return [_line(contest, bouts, entrant) for entrant in range(len(contest.bots))]
+    played: list[list[tuple[Bout, Seat]]] = [[] for _ in contest.bots]
+    for bout in bouts:
+        for seat, entrant in enumerate(bout.entrants):
+            played[entrant].append((bout, seat))
+    return [_line(contest, bot, seats) for bot, seats in zip(contest.bots, played, strict=True)]
 
 
-def head_to_head(ranks: Sequence[int], entrant: int) -> float:
-    mine = ranks[entrant]
+def head_to_head(ranks: Sequence[int], seat: Seat) -> float:
+    mine = ranks[seat]
     return (sum(rank > mine for rank in ranks) + (ranks.count(mine) - 1) / 2) / (len(ranks) - 1)
 
 
@@ -58,19 +64,19 @@ def share_of(deals: Sequence[Sequence[float]]) -> Estimate:
     return Estimate(mean, max(0.0, (centre - margin) / (1 + doubt)), min(1.0, (centre + margin) / (1 + doubt)))
 
 
-def _line(contest: Contest, bouts: Sequence[Bout], entrant: int) -> BotScore:
-    def by_deal(measure: Callable[[Bout], float]) -> list[list[float]]:
+def _line(contest: Contest, bot: str, played: list[tuple[Bout, Seat]]) -> BotScore:
+    def by_deal(measure: Callable[[Result, Seat], float]) -> list[list[float]]:
         deals = defaultdict(list)
-        for bout in bouts:
-            deals[contest.deal_of(bout.number)].append(measure(bout))
+        for bout, seat in played:
+            deals[contest.deal_of(bout.number)].append(measure(bout.result, seat))
         return list(deals.values())
 
-    times = sorted(1000 * seconds for bout in bouts for seconds in bout.thinking[entrant]) or [0.0]
+    times = sorted(1000 * seconds for bout, seat in played for seconds in bout.thinking[seat]) or [0.0]
     return BotScore(
-        bot=contest.bots[entrant],
-        share=share_of(by_deal(lambda bout: head_to_head(bout.result.ranks, entrant))),
-        wins=share_of(by_deal(lambda bout: (bout.result.ranks[entrant] == 1) / bout.result.ranks.count(1))),
-        score=mean_of(by_deal(lambda bout: bout.result.scores[entrant])),
+        bot=bot,
+        share=share_of(by_deal(lambda result, seat: head_to_head(result.ranks, seat))),
+        wins=share_of(by_deal(lambda result, seat: (result.ranks[seat] == 1) / result.ranks.count(1))),
+        score=mean_of(by_deal(lambda result, seat: result.scores[seat])),
         mean_ms=fmean(times),
         p95_ms=times[len(times) * 95 // 100],
     )

@@ -6,22 +6,13 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from games.arena import pool
-from games.arena.matches import BotFailed, Contest, play
+from games.arena.contests import Contest
+from games.arena.matches import BotFailed, play
 from games.arena.tally import head_to_head, mean_of, share_of, tally
 from games.catalogue import OFFERINGS
 from games.rules.contract import BadSetup
 
 FIRST_LEGAL = "def choose(match):\n    return match['legal'][0]\n"
-
-
-@pytest.fixture
-def bot_file(tmp_path):
-    def write(source):
-        path = tmp_path / "my bot.py"
-        path.write_text(source, encoding="utf-8-sig")
-        return str(path)
-
-    return write
 
 
 def test_each_deal_is_played_once_with_every_bot_in_every_seat():
@@ -101,6 +92,11 @@ def test_a_file_that_is_no_bot_is_refused_with_the_cause(bot_file, source, cause
         ("pets easy", "not 1"),
         ("pets easy genius", "no bot 'genius'"),
         ("pets easy easy --matches 0", "number of matches"),
+        ("pets easy easy --seats 3", "name from 3 to 1,000 bots, not 2"),
+        ("pets easy easy --seats 0", "not 0"),
+        ("pets easy easy easy --seats 2 --matches 1", "would not get to play"),
+        ("pets easy easy --save easy.py", "would overwrite easy.py"),
+        ("pets easy easy --save no/such/folder.jsonl", "cannot be saved"),
         ("pets easy easy --jobs 0", "at least one job"),
         ("pets easy easy --patience nan", "patience"),
         ("pets easy easy --option tokens=9", "tokens must be"),
@@ -116,7 +112,8 @@ def test_worker_processes_play_the_same_matches_as_one_process(bot_file):
     chancy = bot_file("import random\ndef choose(match):\n    return random.choice(match['legal'])\n")
     contest = Contest("wriggle", (chancy, "easy", "normal"), 7, {"target": 5}, patience=0)
 
-    assert [bout.result for bout in pool.bouts_of(contest, 2)] == [play(contest, number).result for number in range(7)]
+    in_workers = [bout.result for bout in pool.Pool(contest, 2).bouts()]
+    assert in_workers == [play(contest, number).result for number in range(7)]
 
 
 def test_the_json_report_is_not_spoilt_by_a_talkative_bot(bot_file, capfd):

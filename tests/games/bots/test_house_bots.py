@@ -4,7 +4,8 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from games.arena.matches import Contest, play
+from games.arena.contests import Contest
+from games.arena.matches import play
 from games.arena.tally import tally
 from games.bots.sight import Sight
 from games.catalogue import LEVELS, OFFERINGS
