@@ -15,6 +15,7 @@ from games.bots.kaeng import expert as kaeng
 from games.bots.pets import expert as pets
 from games.bots.sight import Sight
 from games.bots.wriggle import expert as wriggle
+from games.bots.wriggle.belief import habits
 from games.catalogue import OFFERINGS
 from games.rules.chance import SeededChance
 from games.rules.position import Position, witnessed
@@ -23,10 +24,12 @@ SEATS, SECONDS = 4, 1.5
 RANDOM = Random(0)
 DICE = dice_from(RANDOM)
 
+ANY_COUNT = np.full((SEATS, 5), 0.2)
+
 # Each includes building the belief and drawing worlds from it.
 SEARCHES: dict[str, Callable[[Sight], int]] = {
     "pets": lambda sight: pets.simulate(sight, pets.PLAYOUTS, DICE)[1].moves,
-    "wriggle": lambda sight: wriggle.simulate(sight, np.full((SEATS, 5), 0.2), wriggle.PLAYOUTS // 5, DICE)[1].moves,
+    "wriggle": lambda sight: wriggle.simulate(sight, habits(sight), ANY_COUNT, wriggle.PLAYOUTS // 5, DICE)[1].moves,
     "kaeng": lambda sight: kaeng.simulate(sight, sight.legal[:2], kaeng.PLAYOUTS // 2, DICE).moves,
 }
 

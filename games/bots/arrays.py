@@ -38,3 +38,15 @@ def share_ahead(scores: Array, seat: int, doubt: Array | float) -> Array:
     ahead = logistic((scores[seat] - scores) / (doubt + 1e-6))
     share: Array = (ahead.sum(axis=0) - 0.5) / (len(scores) - 1)
     return share
+
+
+def weigh_rivals(fits: Array, rivals: list[int], alike: float) -> tuple[Array, float]:
+    """The chance of each kind of player, and the chance that the rivals all play alike.
+
+    `fits` is the logarithm of each kind's prior times how well it explains the play. It has a row for each seat, and a
+    last one for the rivals taken as one player. Rivals who play alike are found out sooner, as each tells on the rest.
+    `alike` is the chance of that before any play.
+    """
+    explained = np.logaddexp.reduce(fits, axis=1)
+    odds = np.log(alike / (1 - alike)) + explained[-1] - explained[rivals].sum()
+    return softmax(fits), float(logistic(odds))

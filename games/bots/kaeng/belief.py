@@ -1,37 +1,25 @@
 """What the other seats hold, judged from everything they laid, and everything they did not."""
 
-from collections.abc import Iterator
 from math import comb
 
 import numpy as np
-from msgspec import Struct
 
-from games.bots.arrays import Array, Dice, logistic, sample
-from games.bots.kaeng.hands import MOST_TURNS, VALUES, hands, rank_of, safety
+from games.bots.arrays import Array, Dice, sample
+from games.bots.kaeng.callers import PRIOR, call_chances
+from games.bots.kaeng.hands import VALUES, hands, rank_of
+from games.bots.kaeng.turns import Turn, turns_in
 from games.bots.sight import Sight
 from games.rules.contract import Seat
-from games.rules.kaeng.cards import HAND_SIZE, RANKS, SUITS
+from games.rules.kaeng.cards import RANKS, SUITS
 
 # How often a rival strays from sensible play. No hand is ever ruled out by these guesses.
 ODD_DISCARD = 0.01
-MISSED_CALL = 0.1
 MISSED_FLOW = np.where(VALUES > 3, 0.08, 0.3)
 
 WAYS = np.array([[comb(unseen, held) for held in range(len(SUITS) + 1)] for unseen in range(len(SUITS) + 1)], float)
 
 
-class Turn(Struct, frozen=True):
-    """One turn of one seat, as the table saw it."""
-
-    drew: bool
-    rank: int
-    laid: int
-    left: int
-    offered: int | None  # the rank that it could have flowed
-    safety: Array  # by total: how safe a call looked
-
-
-def imagine(sight: Sight, worlds: int, dice: Dice) -> tuple[Array, Array]:
+def imagine(sight: Sight, callers: Array, worlds: int, dice: Dice) -> tuple[Array, Array]:
     """Hands by seat and world, and the stock's ranks by world, as likely as the seat believes them."""
     unseen = np.full(len(RANKS), len(SUITS))
     for card in (*sight.view["hand"], *(card for entry in sight.view["discards"] for card in entry["cards"])):
@@ -40,7 +28,7 @@ def imagine(sight: Sight, worlds: int, dice: Dice) -> tuple[Array, Array]:
     taken = np.zeros((worlds, len(RANKS)), np.int8)
     for seat in range(sight.seats):
         if seat != sight.seat:
-            possible, chances = hand_chances(sight, seat, unseen)
+            possible, chances = hand_chances(sight, seat, unseen, callers[seat])
             held[seat] = possible[sample(chances, worlds, dice)]
             taken += hands().counts[held[seat]]
     ranks = np.repeat(np.arange(len(RANKS)), unseen)
@@ -50,46 +38,33 @@ def imagine(sight: Sight, worlds: int, dice: Dice) -> tuple[Array, Array]:
     return held, ranks[order[:, : sight.view["stock"]]]
 
 
-def hand_chances(sight: Sight, seat: Seat, unseen: Array) -> tuple[Array, Array]:
-    """The hands of the right size, and for each: ways to deal it, times how well it explains the seat's turns."""
+def hand_chances(sight: Sight, seat: Seat, unseen: Array, caller: Array = PRIOR) -> tuple[Array, Array]:
+    """The hands of the right size, and for each: ways to deal it, times how well it explains the seat's turns.
+
+    `caller` is the chance that the seat is each kind of caller.
+    """
     table = hands()
     explains = np.ones(len(table.keys))
-    for turn in _turns_of(sight, seat):
-        after = table.of_size[turn.left]
-        explains[after] = _explain(turn, after, explains)
+    for turn in turns_in(sight.events, sight.seats):
+        if turn.seat == seat:
+            after = table.of_size[turn.left]
+            explains[after] = _explain(turn, after, explains, caller @ call_chances(turn))
     possible = table.of_size[sight.view["hand_sizes"][seat]]
     return possible, explains[possible] * WAYS[unseen, table.counts[possible]].prod(axis=1)
 
 
-def _explain(turn: Turn, after: Array, earlier: Array) -> Array:
-    """Walk back from each hand `after` the turn to the hands that could have led to it."""
+def _explain(turn: Turn, after: Array, earlier: Array, calls: Array) -> Array:
+    """Walk back from each hand `after` the turn to the hands that could have led to it. `calls` runs by total."""
     table, full = hands(), after
     for _ in range(turn.laid):
         full = table.plus[full, turn.rank]
     kept_some = table.counts[after, turn.rank] > 0
     before = table.of_size[turn.left + turn.laid - turn.drew]
     earlier = earlier.copy()
-    earlier[before] *= 1 - (1 - MISSED_CALL) * logistic(15 * (turn.safety[table.total[before]] - 0.8))
+    earlier[before] *= 1 - calls[table.total[before]]
     if not turn.drew:
         return np.asarray(earlier[full] * np.where(kept_some, MISSED_FLOW[turn.rank], 1))
     if turn.offered is not None:
         earlier[before] *= np.where(table.counts[before, turn.offered], MISSED_FLOW[turn.offered], 1)
     any_card_drawn = (table.counts[full] * earlier[table.minus[full]]).sum(axis=1)
     return np.asarray(any_card_drawn * (ODD_DISCARD + np.where(kept_some, 0, table.lays[full, turn.rank])))
-
-
-def _turns_of(sight: Sight, seat: Seat) -> Iterator[Turn]:
-    sizes, offered = [HAND_SIZE] * sight.seats, None
-    values: list[list[int]] = [[] for _ in sizes]
-    for event in (event for event in sight.events if event["type"] in ("discarded", "flowed")):
-        layer, rank = event["seat"], rank_of(event["cards"][0])
-        if layer == seat:
-            looks = [
-                safety()[min(len(laid), MOST_TURNS), sizes[other], max(laid[-2:], default=10)]
-                for other, laid in enumerate(values)
-                if other != seat
-            ]
-            safe = np.prod(looks, axis=0) * (offered is not None)
-            yield Turn(event["type"] == "discarded", rank, len(event["cards"]), event["left"], offered, safe)
-        sizes[layer], offered = event["left"], rank
-        values[layer].append(int(VALUES[rank]))

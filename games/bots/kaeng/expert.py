@@ -4,7 +4,8 @@ from random import Random
 
 import numpy as np
 
-from games.bots.arrays import Array, Dice, dice_from, share_ahead
+from games.bots.arrays import Array, Dice, dice_from, sample, share_ahead
+from games.bots.kaeng import callers
 from games.bots.kaeng.belief import imagine
 from games.bots.kaeng.normal import chance_of_lowest
 from games.bots.kaeng.playouts import Playouts
@@ -18,7 +19,6 @@ CANDIDATES = 3
 HOPELESS = 0.15
 FAVOURITE = 0.6  # its chance of the pot if it passes up a close call
 HURRY = 0.001  # among equals, a call spares everyone some turns
-RIVAL_NERVE = (0.65, 0.92)  # rivals may be bolder or shyer than the normal bot
 SWING = 0.6  # in pots: how far one deal moves two seats apart, as a logistic scale
 
 
@@ -33,10 +33,12 @@ def expert(sight: Sight, random: Random, playouts: int = PLAYOUTS) -> Action:
 
 def simulate(sight: Sight, actions: list[Action], worlds: int, dice: Dice) -> Playouts:
     """Every action meets the same worlds, so that luck cancels out between them."""
-    held, stock = imagine(sight, worlds, dice)
-    nerve = dice.uniform(*RIVAL_NERVE, held.shape)
-    nerve[sight.seat] = _own_nerve(sight)
-    played = Playouts(sight, np.tile(held, len(actions)), stock, np.tile(nerve, len(actions)))
+    chances = callers.kinds_of(sight)
+    held, stock = imagine(sight, chances, worlds, dice)
+    kinds = np.tile([sample(of_seat, worlds, dice) for of_seat in chances], len(actions))
+    nerve, limit = callers.NERVE[kinds], callers.LIMIT[kinds]
+    nerve[sight.seat], limit[sight.seat] = _own_nerve(sight), 0
+    played = Playouts(sight, np.tile(held, len(actions)), stock, nerve, limit)
     played.open_with(sight.seat, actions)
     played.play_out((sight.seat + 1) % sight.seats)
     return played

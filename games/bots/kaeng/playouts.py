@@ -14,11 +14,12 @@ NOBODY = -1
 class Playouts:
     """Arrays run by row, or by seat and row. A row leaves them when its deal ends, for `totals` and `caller`."""
 
-    def __init__(self, sight: Sight, held: Array, stock: Array, nerve: Array) -> None:
-        """`nerve`, by seat and row, is how safe a call must look."""
+    def __init__(self, sight: Sight, held: Array, stock: Array, nerve: Array, limit: Array) -> None:
+        """By seat and row: a seat calls if that looks as safe as its `nerve`, or its total is within its `limit`."""
         rows = held.shape[1]
         laid = [values_laid(sight.view, seat) for seat in range(sight.seats)]
-        self.stock, self.nerve, self.turns = stock, nerve, [len(values) for values in laid]
+        self.stock, self.nerve, self.limit = stock, nerve, limit
+        self.turns = [len(values) for values in laid]
         self.row, self.drawn, self.held = np.arange(rows), np.zeros(rows, int), held.copy()
         self.offered = np.zeros(rows, int)
         self.last = np.repeat([values[-1:] or [0] for values in laid], rows, axis=1)
@@ -37,7 +38,9 @@ class Playouts:
         while len(self.row):
             table, hand = hands(), self.held[seat]
             flows = table.counts[hand, self.offered]
-            calls = (self._safety(seat) >= self.nerve[seat, self.row]) & (flows != table.size[hand])
+            looks_safe = self._safety(seat) >= self.nerve[seat, self.row]
+            within_limit = table.total[hand] <= self.limit[seat, self.row]
+            calls = (looks_safe | within_limit) & (flows != table.size[hand])
             self._act(seat, calls, flows == 0, self.offered)
             seat = (seat + 1) % len(self.held)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from games.bots.arrays import Array, Dice, dice_from, sample, share_ahead, softmax
 from games.bots.sight import Sight
-from games.bots.wriggle.belief import habits
+from games.bots.wriggle.belief import Habits, habits
 from games.bots.wriggle.playouts import Playouts
 from games.bots.wriggle.simple import grab
 from games.rules.contract import Action, View
@@ -25,10 +25,11 @@ def expert(sight: Sight, random: Random, playouts: int = PLAYOUTS) -> Action:
 def strategy(sight: Sight, playouts: int, dice: Dice) -> Array:
     """Smoothed fictitious play: in each step, the seat and its shrewd rivals answer the others' play so far."""
     me, options = sight.seat, sight.view["most"] + 1
-    shrewd, plain = habits(sight)
+    rivals = habits(sight)
+    shrewd, plain = rivals.shrewd, rivals.plain
     tried = 0.5 * plain + 0.5 / options
-    shrewd[me], tried[me] = 1, 1 / options
-    counts, played = simulate(sight, tried, playouts // options, dice)
+    shrewd[me], rivals.has_routine[me], tried[me] = 1, 0, 1 / options
+    counts, played = simulate(sight, rivals, tried, playouts // options, dice)
     answers = {seat: tried[seat] for seat in range(sight.seats) if sight.view["in_round"][seat]}
     worths = {seat: _worth(sight.view, played.final, seat) for seat in answers}
     for step in range(STEPS):
@@ -44,13 +45,13 @@ def strategy(sight: Sight, playouts: int, dice: Dice) -> Array:
     return np.asarray(answers[me])
 
 
-def simulate(sight: Sight, tried: Array, worlds: int, dice: Dice) -> tuple[Array, Playouts]:
+def simulate(sight: Sight, rivals: Habits, tried: Array, worlds: int, dice: Dice) -> tuple[Array, Playouts]:
     """Each of the seat's counts meets the same bags and rival counts, so that luck cancels out between them."""
     options = tried.shape[1]
     counts = np.tile([sample(chances, worlds, dice) for chances in tried], options)
     counts[sight.seat] = np.repeat(np.arange(options), worlds)
     played = Playouts(sight.view, worlds, worlds * options, dice)
-    played.play_out(counts)
+    played.play_out(counts, rivals)
     return counts, played
 
 

@@ -5,9 +5,11 @@ from functools import cache
 import numpy as np
 
 from games.bots.arrays import Array, Dice
+from games.bots.wriggle.belief import Habits
 from games.bots.wriggle.odds import MOST_EELS, Grab, careful
+from games.bots.wriggle.routines import alarm_of
 from games.rules.contract import View
-from games.rules.wriggle.state import EELS
+from games.rules.wriggle.state import EELS, SNAKES
 
 MOODS = 16
 RESTLESS = 2  # in this many moods a seat takes one more than is careful, and in as many one fewer
@@ -30,15 +32,24 @@ class Playouts:
         self.final = self.scores.copy()
         self.moves = 0
 
-    def play_out(self, counts: Array) -> None:
+    def play_out(self, counts: Array, habits: Habits) -> None:
+        """After the first grab, a seat follows its routine in some worlds, and weighs the odds in the others."""
+        has_routine = self.dice.random((len(counts), self.worlds)) < habits.has_routine[:, None]
+        routines = _by_mood(habits.routine)
         self.grab(counts)
         while len(self.row):
-            self.grab(self._choose())
+            world = self.row % self.worlds
+            mood = self.dice.integers(MOODS, size=has_routine.shape).take(world, 1)
+            self.grab(np.where(has_routine.take(world, 1), self._by_routine(routines, mood), self._by_odds(mood)))
 
-    def _choose(self) -> Array:
+    def _by_routine(self, routines: Array, mood: Array) -> Array:
+        snake_share = (SNAKES - self.snakes) / np.maximum(1, self.bag_size - self.drawn)
+        alarm = alarm_of(snake_share, self.is_in.sum(axis=0) * self.view["most"], self.view["limit"] - self.snakes)
+        return np.asarray(routines[np.arange(len(mood))[:, None], alarm, np.minimum(self.eels, MOST_EELS), mood])
+
+    def _by_odds(self, mood: Array) -> Array:
         view = self.view
         likely = _likely_counts(len(self.eels), view["limit"], view["most"])
-        mood = self.dice.integers(MOODS, size=(len(self.eels), self.worlds)).take(self.row % self.worlds, 1)
         counts = likely[self.is_in.sum(axis=0), self.snakes, np.minimum(self.eels, MOST_EELS), mood]
         holdings = self.scores + self.eels
         clear_lead = (holdings[:, None] > holdings + view["most"] // 2).sum(axis=1) == len(counts) - 1
@@ -65,14 +76,19 @@ class Playouts:
         self.scores, self.eels, self.is_in = (part.take(going, 1) for part in (self.scores, self.eels, self.is_in))
 
 
+def _by_mood(chances: Array) -> Array:
+    """Turns the chance of each count, on the last axis, into a count for each mood."""
+    moods = (np.arange(MOODS) + 0.5) / MOODS
+    return np.asarray((chances.cumsum(axis=-1)[..., None] < moods).sum(axis=-2))
+
+
 @cache
 def _likely_counts(seats: int, limit: int, most: int) -> Array:
     """By seats in, snakes out, eels in front and mood: a count, for a bag that has lost three eels a snake."""
     table = np.zeros((seats + 1, limit, MOST_EELS + 1, MOODS), int)
-    moods = (np.arange(MOODS) + 0.5) / MOODS
     for rivals, snakes in np.ndindex(seats, limit):
         chances = careful(Grab(min(3 * snakes, EELS), snakes, limit, rivals, most))
-        table[rivals + 1, snakes] = (chances.cumsum(axis=1)[..., None] < moods).sum(axis=1)
+        table[rivals + 1, snakes] = _by_mood(chances)
     restless = np.repeat([-1, 0, 1], [RESTLESS, MOODS - 2 * RESTLESS, RESTLESS])
     counts: Array = np.clip(table + restless, 1, most) * (table > 0)
     return counts

@@ -89,7 +89,8 @@ def test_the_lean_kaeng_simulator_settles_a_call_as_the_rules_do(seats):
     for step, sight in calls:
         state = step.before.state
         held = np.array([[hands().number_of(hand)] for hand in state.hands])
-        lean = KaengPlayouts(sight, held, np.array([list(map(rank_of, state.stock))]), np.ones((seats, 1)))
+        stock = np.array([list(map(rank_of, state.stock))])
+        lean = KaengPlayouts(sight, held, stock, np.ones((seats, 1)), np.zeros((seats, 1)))
         lean.open_with(step.seat, [step.action])
         changes = lean.pots_won()[:, 0] * state.pot - state.ante
         assert changes == pytest.approx(fact_of(step, "round_ended")["changes"], abs=1.9)  # the odd chips
@@ -110,7 +111,7 @@ def test_the_lean_wriggle_simulator_busts_as_often_as_the_bag_says(dice):
 def test_a_rival_who_keeps_grabbing_the_most_is_expected_to_do_so_again():
     def chance_of_six(last):
         scene = WriggleScene(2).grab(1, 6, bag="e eessss").grab(1, last, bag="e" * 7)
-        return wriggle_belief.habits(scene.sight())[1][1, 6]
+        return wriggle_belief.habits(scene.sight()).plain[1, 6]
 
     assert chance_of_six(6) > 0.5 > chance_of_six(2)
 
@@ -120,6 +121,6 @@ def test_a_rivals_habit_in_earlier_rounds_is_remembered():
     hands = [{"seat": seat, "count": count, "eels": count, "snakes": 0} for seat, count in enumerate((6, 2))]
     openings = [{"type": "revealed", "grab": 1, "hands": hands, "snakes": 0, "limit": 6}] * 4
 
-    fresh, warned = (wriggle_belief.habits(replace(sight, earlier=events))[1][1, 2] for events in ([], openings))
+    fresh, warned = (wriggle_belief.habits(replace(sight, earlier=events)).plain[1, 2] for events in ([], openings))
 
     assert fresh < 0.1 < 0.6 < warned
