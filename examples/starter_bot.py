@@ -35,7 +35,7 @@ def choose(match: Json) -> Json:
     match["game"]    which game this is
     match["seat"]    your seat, counted from 0
     match["view"]    all that you may know now: your hand, the scores, ...
-    match["events"]  what you have witnessed in this round, oldest first
+    match["events"]  what you have witnessed in this round (with --all-events, in this match), oldest first
     match["legal"]   every action open to you
     """
     action: Json = random.choice(match["legal"])
@@ -141,8 +141,9 @@ class Site:
 class Player:
     """Answers the inbox. Where `choose` fails, it says why and plays at random, so that the seat is not lost."""
 
-    def __init__(self, site: Site, stop_on_error: bool) -> None:
+    def __init__(self, site: Site, stop_on_error: bool, all_events: bool) -> None:
         self.site, self.stop_on_error = site, stop_on_error
+        self.events = "all_events" if all_events else "events"
         self.inbox: list[Json] = []
 
     def play(self, wait: float) -> None:
@@ -164,7 +165,7 @@ class Player:
             return self._fall_back(match)
 
     def _send(self, batch: list[tuple[Json, Any]], wait: float) -> None:
-        path = f"turns/?events=1&wait={wait}"
+        path = f"turns/?{self.events}=1&wait={wait}"
         moves = [{"match": match["id"], "turn": match["turn"], "action": action} for match, action in batch]
         try:
             reply = self.site.call(path, {"moves": moves})
@@ -360,7 +361,7 @@ def run(flags: argparse.Namespace) -> None:
 
 
 def follow(plans: list[Plan], site: Site, me: str, flags: argparse.Namespace) -> None:
-    player = Player(site, flags.stop_on_error)
+    player = Player(site, flags.stop_on_error, flags.all_events)
     look_at = 0.0
     while True:
         if time.monotonic() >= look_at:
@@ -398,6 +399,7 @@ def read_flags() -> argparse.Namespace:
     add("--enter", action="append", default=[], metavar="ID", help="enter this tournament and check in; repeatable")
     add("--invitations", choices=["accept", "decline", "ignore"], default="ignore", help="to matches (ignore)")
     add("--exit-when-done", action="store_true", help="after --practice and --enter, or else when no match is in play")
+    add("--all-events", action="store_true", help="give choose() the events of earlier rounds too")
     add("--stop-on-error", action="store_true", help="stop when choose() fails, instead of playing at random")
     flags = parser.parse_args()
     flags.token = flags.token.strip()

@@ -35,5 +35,9 @@ outage_ended = Signal()
 # match_ids: list[str]. A receiver returns {match id: the name of its event}. Unlike the rest, it is sent by pages.
 event_names_requested = Signal()
 
+# tournament_id: str, viewer: User or a visitor. A receiver returns a query for the ids of that event's matches, which
+# is empty if the viewer may not see the event. It too is sent by pages.
+event_matches_requested = Signal()
+
 # match_id: str. Its ranks are about to be set by a ruling. A receiver may forbid that by raising a Refusal.
 ranks_proposed = Signal()

@@ -1,14 +1,20 @@
-"""What the match page says about ratings."""
+"""What the match page says about ratings, and a profile's download."""
 
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
+from accounts.models import User
 from foundation.panels import panel
 from games.queries.schemas import MatchState
 from ratings.ledger import repeat_limits
 from ratings.models import Change, Exclusion, Import, Notice, Result
 from ratings.queries import history
+
+
+@panel("profile")
+def records_of_player(request: HttpRequest, player: User) -> str:
+    return render_to_string("ratings/records_panel.html", {"player": player}, request)
 
 
 @panel("match")

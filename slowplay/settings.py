@@ -190,6 +190,7 @@ LIMITS = {
         "refused_moves": 300,
         "new_tables": 600,
         "advice": 60,
+        "downloads": 10,
         "bad_tokens": 60,
         "reads": 3000,
         "writes": 1200,

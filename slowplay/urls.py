@@ -1,6 +1,7 @@
 from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path
 
+from games.pages import records
 from games.pages.match import match_page
 from games.pages.replay import replay_page
 from slowplay import demo, home_page
@@ -22,6 +23,7 @@ urlpatterns = [
     path("api/v1/", include(api)),
     path("matches/<match_id>/", match_page, name="match"),
     path("matches/<match_id>/replay/", replay_page, name="replay"),
+    path("players/<name>/records.jsonl", records.of_player, name="player-records"),
     path("bots/api/", reference.routes_page, name="api-reference"),
     path("bots/api/<game>/", reference.game_page, name="api-game"),
     path("bots/", include("games.pages.bots_urls")),

@@ -15,7 +15,8 @@ from notifications import outbox
 from tournaments import notice_checks, notices
 from tournaments.actions import calendars, rulings
 from tournaments.locking import DIRECTOR
-from tournaments.models import Entry, Invitation, Note, Round, Status, Tournament
+from tournaments.models import Entry, Fixture, Invitation, Note, Round, Status, Tournament
+from tournaments.policy import access
 
 outbox.check(notices.ROUND_IS_RUNNING)(notice_checks.round_is_running)
 outbox.check(notices.STILL_INVITED)(notice_checks.still_invited)
@@ -26,6 +27,14 @@ outbox.check(notices.STILL_TO_MOVE)(notice_checks.still_to_move)
 @receiver(signals.results_changed)
 def note_results(match_ids: list[str], **_: Any) -> None:
     _leave_notes(Round.objects.filter(fixtures__in=match_ids).order_by().values_list("tournament", flat=True))
+
+
+@receiver(signals.event_matches_requested)
+def matches_of_event(tournament_id: str, viewer: access.Viewer, **_: Any) -> Iterable[str]:
+    if not tournament_id.isalnum():
+        return []
+    event = access.visible_to(viewer).filter(pk=tournament_id)
+    return Fixture.objects.filter(round__tournament__in=event).values_list("match", flat=True)
 
 
 @receiver(signals.ranks_proposed)

@@ -25,6 +25,7 @@ RATES = {
     "refused_moves": gettext_lazy("At most %(most)d of your moves a minute may be refused. Valid moves still count."),
     "new_tables": gettext_lazy("You may open %(most)d tables a minute."),
     "advice": gettext_lazy("You may ask the expert for %(most)d opinions a minute."),
+    "downloads": gettext_lazy("You may download %(most)d files of records a minute."),
     "bad_tokens": gettext_lazy("An address may send %(most)d unknown tokens a minute."),
     "reads": gettext_lazy("You may make %(most)d reading requests a minute."),
     "pages": gettext_lazy("You may load %(most)d pages a minute. Try again in a moment."),

@@ -6,15 +6,13 @@ from msgspec import Meta, Struct, field
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from accounts import names
 from accounts.auth.bearer import caller
 from foundation.http import json_api
 from foundation.http.endpoints import Reply, endpoint
 from foundation.http.json_api import Page
 from games.clocks.deadlines import Clock
-from games.models import Match
 from games.play import forfeits
-from games.queries import archives, match_state
+from games.queries import archives, bulk_records, match_state
 from games.queries.schemas import MatchState, MatchStatus
 from games.setup import friendlies, hosting
 from games.setup.start import Terms
@@ -36,6 +34,7 @@ class MatchesQuery(Struct):
     player: str | None = None
     status: MatchStatus | None = None
     game: str | None = None
+    tournament: str | None = None
     table: Annotated[str | None, Meta(description="The first of a friendly table's matches at once.")] = None
 
 
@@ -62,13 +61,11 @@ def _state(request: Request, match_id: str) -> MatchState:
 class MatchesView(APIView):
     @endpoint("Matches, newest first", operation_id="matches_list")
     def get(self, request: Request, query: MatchesQuery) -> Page[MatchState]:
-        matches = Match.objects.listed_for(request.user.pk)
-        if query.player:
-            matches = matches.filter(seats__player__folded_name=names.fold(query.player))
+        matches = bulk_records.matches_chosen(
+            request.user, tournament=query.tournament, player=query.player, game=query.game
+        )
         if query.status:
             matches = matches.filter(status=query.status)
-        if query.game:
-            matches = matches.filter(game=query.game)
         if query.table:
             matches = matches.filter(Q(pk=query.table) | Q(first_match=query.table))
         ids = matches.order_by("-created_at", "pk").values_list("pk", flat=True)

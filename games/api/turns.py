@@ -20,7 +20,7 @@ from foundation.http.json_api import Page
 from foundation.refusals import Refusal
 from games import topics
 from games.play import moves, refused_moves
-from games.queries import match_state
+from games.queries import all_events, match_state
 from games.queries.schemas import MatchState
 from games.rules.contract import Action
 
@@ -32,6 +32,7 @@ Turn = Annotated[int, Meta(ge=0, le=10**9)]
 class TurnsQuery(Struct):
     wait: Annotated[float, Meta(ge=0, description="With none, wait this many seconds (at most 60).")] = 0
     events: Annotated[bool, Meta(description="Add each match's events of the current round.")] = False
+    all_events: Annotated[bool, Meta(description="Add each match's events of every round so far.")] = False
 
 
 class NewMove(Struct):
@@ -118,7 +119,9 @@ def _inbox(request: Request, query: TurnsQuery, start: int, limit: int) -> list[
     states = match_state.inbox(player.pk, start, limit)
     if states:
         rate_limits.forgive("empty_polls", player)  # a bot with games to play may poll as eagerly as it likes
-    if query.events:
+    if query.all_events:
+        all_events.add_to_inbox(states)
+    elif query.events:
         match_state.add_round_events(states)
     return states
 

@@ -1,11 +1,12 @@
 from django.urls import path
 
-from games.api import catalogue, matches, orders, turns
+from games.api import catalogue, matches, orders, records, turns
 
 urlpatterns = [
     path("games/", catalogue.GamesView.as_view(), name="api-games"),
     path("turns/", turns.TurnsView.as_view(), name="api-turns"),
     path("moves/", turns.MovesView.as_view(), name="api-moves"),
+    path("records/", records.RecordsView.as_view(), name="api-records"),
     path("matches/", matches.MatchesView.as_view(), name="api-matches"),
     path("matches/<str:id>/", matches.MatchView.as_view(), name="api-match"),
     path("matches/<str:id>/moves/", turns.MoveView.as_view(), name="api-move"),

@@ -26,6 +26,7 @@ LIMIT_NAMES = {
     "open_boards": _("Boards open in browsers at one time"),
     "bad_tokens": _("Unknown tokens a minute, for an address"),
     "advice": _("The expert’s opinions in replays, a minute"),
+    "downloads": _("Files of records a minute"),
     "bots": _("Bots that a person keeps"),
     "tokens": _("Tokens"),
 }

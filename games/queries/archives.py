@@ -1,5 +1,6 @@
 """Matches that are over: their replay and their record."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from functools import lru_cache
@@ -13,7 +14,7 @@ from foundation.db.sql import to_json
 from foundation.refusals import Refusal
 from games import records
 from games.catalogue import rules_of
-from games.models import Archive, Match
+from games.models import Archive, Match, Ruling, Seat
 from games.queries.schemas import MatchRuling
 from games.referee import history
 from games.referee.history import Moment
@@ -93,21 +94,42 @@ def final_position(archive: Archive) -> Position:
 
 
 def record_of(match: Match) -> MatchRecord:
-    archive = archive_of(match)
+    return _records([archive_of(match)])[0]
+
+
+def records_of(match_ids: Sequence[str]) -> list[MatchRecord]:
+    """Of those that are published, in the order given, with the same few queries however many there are."""
+    published = Match.objects.filter(pk__in=match_ids).published()
+    by_id = {archive.pk: archive for archive in Archive.objects.filter(match__in=published).select_related("match")}
+    return _records([by_id[match_id] for match_id in match_ids if match_id in by_id])
+
+
+def _records(archives: list[Archive]) -> list[MatchRecord]:
+    match_ids = [archive.pk for archive in archives]
+    seats, rulings = defaultdict(list), defaultdict(list)
+    for match_id, name in Seat.objects.filter(match__in=match_ids).values_list("match", "player__username"):
+        seats[match_id].append(RecordSeat(name))
+    columns = ("match", "ranks", "reason", "by__username", "made_at")
+    for match_id, *ruling in Ruling.objects.filter(match__in=match_ids).values_list(*columns):
+        rulings[match_id].append(MatchRuling(*ruling))
+    return [_record(archive, seats[archive.pk], rulings[archive.pk]) for archive in archives]
+
+
+def _record(archive: Archive, seats: list[RecordSeat], rulings: list[MatchRuling]) -> MatchRecord:
+    match = archive.match
     moves, forfeits = [], []
     for step in history.unpack(archive.steps):
         if step.action is None:
             forfeits.append(RecordForfeit(step.turn, step.seat, step.reason))
         else:
             moves.append(RecordMove(step.turn, step.seat, step.action, step.stand_in_reason or UNSET))
-    rulings = match.rulings.values_list("ranks", "reason", "by__username", "made_at")
     return MatchRecord(
         format=records.FORMAT,
         id=match.pk,
         game=match.game,
         rules=match.rules,
         options=match.options,
-        seats=[RecordSeat(name) for name in match.seats.values_list("player__username", flat=True)],
+        seats=seats,
         seed=archive.seed,
         commitment=match.commitment,
         started_at=match.started_at,
@@ -115,5 +137,5 @@ def record_of(match: Match) -> MatchRecord:
         moves=moves,
         result=final_position(archive).result,
         forfeits=forfeits,
-        rulings=[MatchRuling(*ruling) for ruling in rulings],
+        rulings=rulings,
     )

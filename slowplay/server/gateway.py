@@ -1,7 +1,7 @@
 """The ASGI front. Django runs on a few threads that keep their connections; a waiting request holds neither.
 
 A view that has nothing to say yet marks its reply with `long_poll.hold`. The gateway keeps that reply back, asks the
-view again whenever one of its topics is woken, and sends the last reply when time is up.
+view again whenever one of its topics is woken, and sends the last reply when time is up. A `Download` is sent in parts.
 """
 
 import asyncio
@@ -21,6 +21,7 @@ from django.core.handlers.wsgi import WSGIHandler
 
 from foundation.db import sql
 from foundation.http import long_poll
+from foundation.http.downloads import Download
 from foundation.refusals import Refusal
 from slowplay import errors
 from slowplay.server.waiting import WaitingRoom
@@ -38,6 +39,7 @@ class Reply:
     headers: list[tuple[str, str]]
     body: bytes
     hold: long_poll.Hold | None = None
+    download: Download | None = None  # in place of the body
 
 
 class Gateway:
@@ -47,6 +49,7 @@ class Gateway:
         self._room = room
         self._crowds: Counter[str] = Counter()
         self._timed_out_at = 0.0
+        self._downloading = asyncio.Lock()  # all downloads take turns on one thread, and leave the others to play
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         environ = _environ(scope)
@@ -59,7 +62,24 @@ class Gateway:
         except ConnectionAbortedError:
             return
         await send({"type": "http.response.start", "status": reply.status, "headers": _encoded_headers(reply)})
+        if reply.download:
+            await self._send_parts(reply.download, receive, send)
         await send({"type": "http.response.body", "body": reply.body})
+
+    async def _send_parts(self, download: Download, receive: Receive, send: Send) -> None:
+        """If a part fails, the connection is cut, so that half a file is not taken for a whole one."""
+        loop, parts = asyncio.get_running_loop(), iter(download)
+        hung_up = asyncio.ensure_future(receive())
+        try:
+            while not hung_up.done():
+                async with self._downloading:
+                    part = await loop.run_in_executor(self._threads, _next_part, parts)
+                if part is None:
+                    break
+                await send({"type": "http.response.body", "body": part, "more_body": True})
+        finally:
+            hung_up.cancel()
+            await loop.run_in_executor(self._threads, download.close)
 
     async def _answer(self, environ: dict[str, Any], body: bytes, receive: Receive) -> Reply:
         began = asyncio.get_running_loop().time()
@@ -115,12 +135,20 @@ class Gateway:
         environ = {**environ, "wsgi.input": BytesIO(body), "CONTENT_LENGTH": str(len(body))}
         sql.drop_dead_connection()
         response = self._django(environ, start_response)
+        if isinstance(response, Download):
+            reply.download = response
+            return reply
         try:
             reply.body = b"".join(response)
         finally:
             response.close()
         reply.hold = environ.get(long_poll.HOLD) if reply.status < 300 else None
         return reply
+
+
+def _next_part(parts: Iterator[bytes]) -> bytes | None:
+    sql.drop_dead_connection()
+    return next(parts, None)
 
 
 def _environ(scope: Message) -> dict[str, Any]:
