@@ -70,9 +70,20 @@ def play_due(now: datetime) -> bool:
     """Give each asker a share of one short run. Says whether more may be waiting."""
     awaited = [HouseSeat(*columns) for columns in sql.fetch(_AWAITED)]
     shares = _shares(awaited)
+    ends_at = time.monotonic() + RUN_SECONDS
     played = 0
+    held_back = []
     for seats in shares:
-        played += _play_for(RUN_SECONDS / len(shares), seats, now)
+        chosen = _think_for(RUN_SECONDS / len(shares), seats)
+        played += len(chosen)
+        if any(seat.level == "expert" for seat in seats):
+            held_back += chosen
+        elif chosen:
+            moves.submit_moves(chosen, now)
+    if held_back:
+        # How long an expert thinks depends on its hand, so its moves always wait for the end of the run.
+        time.sleep(max(0, ends_at - time.monotonic()))
+        moves.submit_moves(held_back, now)
     return played < len(awaited) or played >= BATCH
 
 
@@ -93,17 +104,15 @@ def _shares(awaited: list[HouseSeat]) -> list[list[HouseSeat]]:
     return first + then
 
 
-def _play_for(seconds: float, seats: list[HouseSeat], now: datetime) -> int:
-    """Move until the time is used, and at least once. Says for how many seats."""
+def _think_for(seconds: float, seats: list[HouseSeat]) -> list[moves.SubmittedMove]:
+    """Choose moves until the time is used, and at least one."""
     stop_at = time.monotonic() + seconds
     chosen = []
     for seat, state in _with_states(seats):
         chosen.append(moves.SubmittedMove(seat.player_id, state.id, state.turn, _choose(seat, state)))
         if time.monotonic() >= stop_at:
             break
-    if chosen:
-        moves.submit_moves(chosen, now)
-    return len(chosen)
+    return chosen
 
 
 def _with_states(seats: list[HouseSeat]) -> Iterator[tuple[HouseSeat, MatchState]]:

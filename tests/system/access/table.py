@@ -47,7 +47,7 @@ def admin_of(model, row, *, add=NOBODY, change=NOBODY):
 _MATCH, _EVENT, _COMING = "/api/v1/matches/{match}/", "/api/v1/tournaments/{event}/", "/api/v1/tournaments/{coming}/"
 _PLAN = {"name": "Cup", "game": "{game}", "starts_at": "2090-01-01T00:00:00Z", "stages": [{"format": "league"}]}
 API = [
-    *get(ANYONE, "/api/v1/", "schema/", "games/", "matches/", "tournaments/"),
+    *get(ANYONE, "/api/v1/", "schema/", "games/", "matches/", "records/", "tournaments/"),
     *get(ANYONE, "/api/v1/ratings/{game}/", "", "changes/player/"),
     *get(ACCOUNTS, "/api/v1/", "me/", "turns/"),
     *post(ACCOUNTS, "/api/v1/", "moves/", "turns/", moves=[]),
@@ -91,6 +91,8 @@ PAGES = [
     *get(NOBODY, "/", "demo/guessed/"),
     *get(ANYONE, "/", "play/", "play/watch/", "rules/", "rules/fair-play/", "rules/{game}/"),
     *get(ANYONE, "/", "ratings/", "ratings/{game}/", "ratings/{game}/luck/", "players/player/", "players/robo/"),
+    *get(ANYONE, "/", "players/player/records.jsonl", "tournaments/{event}/records.jsonl"),
+    *get(MANAGERS, "/tournaments/{draft}/records.jsonl"),
     *get(PEOPLE, "/", "turns/", "turns/finished/"),
     *get(ANYONE, "/play/{game}/estimate/"),
     *both(PEOPLE, "/play/{game}/"),
