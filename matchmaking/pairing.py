@@ -98,7 +98,11 @@ def _candidates_for(first: Seeker, neighbours: Iterable[Seeker], most_owners: in
 
 def _familiarity(seeker: Seeker, table: Sequence[Seeker]) -> int:
     """0 if it has met none of them lately. A later meeting weighs more."""
-    return sum(_memory_of(other, seeker) + _memory_of(seeker, other) for other in table)
+    familiarity = 0
+    for other in table:
+        if other.id in seeker.recent_company or seeker.id in other.recent_company:
+            familiarity += _memory_of(other, seeker) + _memory_of(seeker, other)
+    return familiarity
 
 
 def _memory_of(other: Seeker, seeker: Seeker) -> int:

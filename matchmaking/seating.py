@@ -28,7 +28,8 @@ TABLES_AT_ONCE = 50
 SHORTEST_RUN = 1.0  # seconds, after which the other jobs of its worker may have a turn
 TABLES_REMEMBERED = 3  # of which a player's company is avoided
 USUAL_LEVEL = "normal"
-PAUSE_FOR_OTHER_WRITERS = 0.03  # seconds: SQLite has no line for its lock, so those who want it try now and then
+PAUSE_FOR_OTHER_WRITERS = 0.026  # seconds: at first, a writer that waits for SQLite's lock tries every 25 ms or sooner
+_CLAIMED_FIELDS = (*Pool._fields, "keep", "wanted", "made_at", "recent_company")
 
 
 def seat_waiting_players(now: datetime) -> bool:
@@ -84,6 +85,7 @@ def _claim_wishes(pool: Pool, as_read: Sequence[Waiting], now: datetime) -> dict
     """Lock them and their accounts, so that leaving, a ban or a vacation comes wholly before or after. Never waits."""
     read = {wish.player_id: (wish.made_at, wish.recent_company) for wish in as_read}
     wishes = pools.waiting(now).filter(game=pool.game, player__in=list(read)).select_related("player")
+    wishes = wishes.only(*_CLAIMED_FIELDS, "player__kind")
     claimed = {}
     for wish in wishes.select_for_update(no_key=True, skip_locked=True):
         if Pool.of(wish) == pool and (wish.made_at, wish.recent_company) == read[wish.player_id]:
