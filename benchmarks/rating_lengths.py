@@ -12,7 +12,8 @@ from random import Random
 from statistics import mean, stdev
 
 from benchmarks.rating_worlds import FIRST_DAY
-from games.arena.matches import Contest, play
+from games.arena.contests import Contest
+from games.arena.matches import play
 from ratings.engine.pool import Played, Pool
 from ratings.engine.tally import Accuracy
 from ratings.ledger.lengths import length_of
@@ -33,7 +34,8 @@ def world(game: str, count: int, seed: int) -> Iterator[Played[str]]:
         bots = tuple(name if name in FIELD else "normal" for name in players)
         contest = Contest(game, bots, count, options, seed)
         bout = play(contest, 2 * number + random.randrange(2))  # a deal of its own, from either seat
-        yield Played(players, bout.result.ranks, FIRST_DAY + timedelta(minutes=number), length_of(game, 2, options))
+        ranks = [bout.result.ranks[bout.entrants.index(entrant)] for entrant in range(2)]
+        yield Played(players, ranks, FIRST_DAY + timedelta(minutes=number), length_of(game, 2, options))
 
 
 def scored(matches: list[Played[str]]) -> tuple[float, float, float]:
