@@ -1,5 +1,6 @@
 """Accounts, their tokens, and who may sign up."""
 
+import secrets
 from typing import ClassVar
 
 from django.contrib.auth import models as auth
@@ -14,6 +15,10 @@ class Kind(models.TextChoices):
     PERSON = "person", _("person")
     BOT = "bot", _("bot")
     HOUSE = "house", _("house bot")
+    GUEST = "guest", _("guest")  # a person with no account, who plays only with real cards
+
+
+HUMAN_KINDS = (Kind.PERSON, Kind.GUEST)
 
 
 class UserManager(auth.UserManager["User"]):
@@ -22,9 +27,9 @@ class UserManager(auth.UserManager["User"]):
 
 
 class User(auth.AbstractBaseUser, auth.PermissionsMixin):
-    """A person, an outside bot or a house bot. The site's staff are the superusers."""
+    """A person, a guest, an outside bot or a house bot. The site's staff are the superusers."""
 
-    username = models.CharField(_("user name"), max_length=names.MAX_LENGTH, unique=True)
+    username = models.CharField(_("user name"), max_length=names.LONGEST_STORED, unique=True)
     folded_name = names.FoldedNameField(unique=True, editable=False)
     email = models.EmailField(_("email address"), blank=True)
     kind = models.CharField(_("kind"), max_length=8, choices=Kind, default=Kind.PERSON)
@@ -73,6 +78,25 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
     @property
     def can_organise(self) -> bool:
         return self.is_active and (self.is_superuser or self.is_organiser)
+
+
+def new_claim_code() -> str:
+    return secrets.token_urlsafe(18)
+
+
+class GuestName(models.Model):
+    """A name by which an organiser knows a guest. After a merge or a claim, it leads to whoever has the results."""
+
+    organiser = models.ForeignKey(User, models.CASCADE, related_name="guest_names", db_index=False)
+    folded_name = models.TextField()
+    player = models.ForeignKey(User, models.CASCADE, related_name="known_as")
+    claim_code = models.CharField(max_length=24, unique=True, default=new_claim_code, editable=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["organiser", "folded_name"], name="one_guest_a_name")]
+
+    def __str__(self) -> str:
+        return f"Guest name {self.pk}"
 
 
 class Token(models.Model):

@@ -10,8 +10,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 MAX_LENGTH = 30
+LONGEST_GUEST_NAME = 50
+LONGEST_STORED = 64  # a guest's name, with its mark and tag
 HOUSE_PREFIX = "house-"
 CLOSED_PREFIX = "closed-"
+GUEST_MARK = "~"  # as in Bà_Lan~k3f9. No account's name can hold it.
+NOT_IN_GUEST_NAMES = '/\\?#%:<>"~@'
 
 _HOUSE_BOT = re.compile(rf"{HOUSE_PREFIX}(easy|normal|expert)-([1-9][0-9]*)")
 _HOUSE_NICKNAMES = {
@@ -34,8 +38,15 @@ def fold(name: str) -> str:
     return unicodedata.normalize("NFKC", name.strip()).casefold()
 
 
+def search_key(typed: str) -> str:
+    """To look for within folded names. Only a guest's name has spaces, and they are stored as underscores."""
+    return fold(typed).replace(" ", "_")
+
+
 def display_name(username: str) -> str:
-    """What people read. A house bot gets a nickname, whose brackets no account's name can imitate."""
+    """What people read. House bots and guests get brackets, which no account's name can imitate."""
+    if GUEST_MARK in username:
+        return _("%(name)s (guest)") % {"name": guest_name(username)}
     house_bot = _HOUSE_BOT.fullmatch(username)
     if not house_bot:
         return username
@@ -45,6 +56,32 @@ def display_name(username: str) -> str:
     if lap:
         nickname = f"{nickname} {lap + 1}"
     return _HOUSE_LEVELS[level] % {"name": nickname}
+
+
+def guest_name(username: str) -> str:
+    """A guest's name as the organiser typed it."""
+    return username.rpartition(GUEST_MARK)[0].replace("_", " ")
+
+
+def guest_username(name: str, tag: str) -> str:
+    return f"{name.replace(' ', '_')}{GUEST_MARK}{tag}"
+
+
+def tidy_guest_name(typed: str) -> str:
+    """With single spaces, and without the invisible characters that pasted text brings along."""
+    visible = "".join(character for character in typed if unicodedata.category(character) != "Cf")
+    return tidy(" ".join(visible.replace("_", " ").split()))
+
+
+def checked_guest_name(typed: str) -> str:
+    """Raises `ValidationError`."""
+    name = tidy_guest_name(typed)
+    has_letters = any(character.isalnum() for character in name)
+    is_plain = name.isprintable() and set(name).isdisjoint(NOT_IN_GUEST_NAMES)
+    if not (has_letters and is_plain and len(name) <= LONGEST_GUEST_NAME):
+        detail = _("A guest's name has up to 50 characters, with a letter or digit and none of these: %(signs)s")
+        raise ValidationError(detail % {"signs": " ".join(NOT_IN_GUEST_NAMES)}, code="invalid")
+    return name
 
 
 def checked(typed: str) -> str:

@@ -6,13 +6,14 @@ from allauth.account.models import EmailAddress
 from django.dispatch import receiver
 
 from accounts.availability.quiet_hours import Rest
+from accounts.guests import guests_of
 from accounts.models import User
 from accounts.signals import export_requested
 
 
 @receiver(export_requested)
 def add_to_export(user: User, **_: Any) -> dict[str, Any]:
-    return {"account": account(user), "bots": bots(user)}
+    return {"account": account(user), "bots": bots(user), "guests": guests(user)}
 
 
 def account(user: User) -> dict[str, Any]:
@@ -36,6 +37,14 @@ def bots(user: User) -> list[dict[str, Any]]:
         {"name": bot.username, "created_at": bot.date_joined, "closed_at": bot.closed_at, "tokens": _tokens(bot)}
         for bot in user.bots.order_by("pk")
     ]
+
+
+def guests(user: User) -> dict[str, Any]:
+    """An organiser's own guests, and the names under which the player was once a guest."""
+    return {
+        "mine": list(guests_of(user).order_by("pk").values_list("username", flat=True)),
+        "known_as": list(user.known_as.order_by("pk").values_list("folded_name", flat=True)),
+    }
 
 
 def _tokens(user: User) -> list[Any]:

@@ -14,7 +14,8 @@ UNUSABLE_PASSWORD = "!"
 
 
 def player_named(name: str, *, status: int = 422) -> User:
-    player = User.objects.named(name).filter(is_active=True).first()
+    """Never a guest, who can neither answer an invitation nor make a move."""
+    player = User.objects.named(name).filter(is_active=True).exclude(kind=Kind.GUEST).first()
     if player is None:
         raise Refusal(status, "unknown_player", _("There is no player named “%(name)s”.") % {"name": name[:40]})
     return player

@@ -1,7 +1,7 @@
 """The games on offer. Nothing else outside a game's own files names one."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from games.bots import kaeng, pets, wriggle
@@ -14,6 +14,7 @@ from games.orders.wriggle import WriggleOrders
 from games.rules.contract import BadSetup, Game
 from games.rules.kaeng import KAENG
 from games.rules.pets import PETS
+from games.rules.scoring import Scoring
 from games.rules.wriggle import WRIGGLE
 
 LEVELS = ("easy", "normal", "expert")
@@ -28,6 +29,7 @@ class Offering:
     older_rules: tuple[Game[Any], ...] = ()  # kept so that finished matches replay for ever
     encoding: Encoding | None = None  # makes it a PettingZoo environment
     orders: type[Orders] | None = None  # lets its players leave standing orders
+    scoring: Scoring = field(default_factory=Scoring)  # checks a result that was played with real cards
 
 
 OFFERINGS: dict[str, Offering] = {}
@@ -51,7 +53,17 @@ def rules_of(game: str, version: int | None = None) -> Game[Any]:
     raise BadSetup(f"{offering.rules.name} has no rules version {version}.")
 
 
-register(Offering(PETS, pets.BOTS, pets.STAND_IN, board="games.boards.pets", encoding=pets.ENCODING, orders=PetsOrders))
+register(
+    Offering(
+        PETS,
+        pets.BOTS,
+        pets.STAND_IN,
+        board="games.boards.pets",
+        encoding=pets.ENCODING,
+        orders=PetsOrders,
+        scoring=Scoring(may_be_negative=False, splits_ties=False),
+    )
+)
 register(
     Offering(
         WRIGGLE,
@@ -60,8 +72,17 @@ register(
         board="games.boards.wriggle",
         encoding=wriggle.ENCODING,
         orders=WriggleOrders,
+        scoring=Scoring(may_be_negative=False),
     )
 )
 register(
-    Offering(KAENG, kaeng.BOTS, kaeng.STAND_IN, board="games.boards.kaeng", encoding=kaeng.ENCODING, orders=KaengOrders)
+    Offering(
+        KAENG,
+        kaeng.BOTS,
+        kaeng.STAND_IN,
+        board="games.boards.kaeng",
+        encoding=kaeng.ENCODING,
+        orders=KaengOrders,
+        scoring=Scoring(sums_to_zero=True, splits_ties=False),
+    )
 )

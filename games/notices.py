@@ -38,6 +38,7 @@ YOUR_TURN = gettext_noop("It is your turn in %(game)s with %(others)s. Move by %
 YOUR_TURN_PAUSED = gettext_noop("It is your turn in %(game)s with %(others)s. The clock is paused.")
 DEADLINE_NEAR = gettext_noop("Your time in %(game)s with %(others)s runs out on %(deadline)s.")
 INVITED = gettext_noop("%(host)s invites you to play %(game)s. Answer by %(deadline)s.")
+TO_CONFIRM = gettext_noop("%(host)s has logged a game of %(game)s with you. Confirm its result by %(deadline)s.")
 CALLED_OFF = gettext_noop("%(by)s called off your table of %(game)s.")
 WON = gettext_noop("You won %(game)s against %(others)s.")
 PLACED = gettext_noop("%(game)s with %(others)s is over. You took place %(rank)d of %(seats)d.")
@@ -140,7 +141,8 @@ def _of_clock(notice: QueuedNotice, clock: Clock, rest: Rest, now: datetime) -> 
 
 def _of_table(notice: QueuedNotice, match: Match, seat: Seat) -> str | None:
     if notice.category == Category.INVITATION:
-        return INVITED if match.status == Status.WAITING and not seat.accepted else None
+        template = INVITED if match.hosted else TO_CONFIRM
+        return template if match.status == Status.WAITING and not seat.accepted else None
     if notice.category == Category.MATCH_OVER and match.called_off_by:
         return CALLED_OFF
     if notice.category != Category.MATCH_OVER or match.status != Status.FINISHED or seat.forfeit == Forfeit.RESIGNED:

@@ -7,7 +7,7 @@ from django.dispatch import receiver
 from accounts.lifecycle.export import Part
 from accounts.models import User
 from accounts.signals import export_requested
-from games.models import Archive, Origin, RefusedMove, Ruling, Seat, SeatOrders
+from games.models import Archive, Dispute, Origin, RefusedMove, Report, Ruling, Seat, SeatOrders
 from games.queries import match_state
 from games.referee import history
 
@@ -19,6 +19,8 @@ def add_to_export(user: User, part: Part, **_: Any) -> dict[str, Any]:
     return {
         "matches": matches(user, part),
         "rulings_made": rulings_made(user),
+        "reports": list(Report.objects.filter(by=user).values("match_id", "ranks", "scores", "made_at")),
+        "disputes": list(Dispute.objects.filter(by=user).values("match_id", "reason", "made_at")),
         "refused_moves": refused_moves(user),
         "standing_orders": standing_orders(user),
     }

@@ -6,7 +6,7 @@ from django.dispatch import receiver
 from accounts import signals as account_signals
 from accounts.models import User
 from games import notices, signals
-from games.models import Match, RefusedMove, SeatOrders
+from games.models import Dispute, Match, RefusedMove, SeatOrders
 from games.play import clock_changes, forfeits
 from notifications import outbox
 
@@ -26,6 +26,11 @@ def forget_refused_moves(users: list[User], **_: Any) -> None:
 @receiver(account_signals.accounts_closed)
 def forget_standing_orders(users: list[User], **_: Any) -> None:
     SeatOrders.objects.filter(seat__player__in=users).delete()
+
+
+@receiver(account_signals.accounts_closed)
+def forget_disputes(users: list[User], **_: Any) -> None:
+    Dispute.objects.filter(by__in=users).delete()
 
 
 @receiver(account_signals.vacation_changed)

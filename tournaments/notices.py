@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from django.urls import reverse
 from django.utils.translation import get_language
 
 from accounts.models import User
@@ -17,7 +18,7 @@ from notifications import outbox
 from notifications.categories import Category
 from notifications.notice_text import FOR_BOT, Value
 from notifications.outbox import Notice
-from tournaments.models import Ending, EntryStatus, Invitation, Round, Table, Tournament
+from tournaments.models import Ending, EntryStatus, Fixture, Invitation, Round, Table, Tournament
 
 ROUND_IS_RUNNING = "tournaments.round_is_running"
 STILL_INVITED = "tournaments.still_invited"
@@ -77,6 +78,10 @@ WITHDRAWN = gettext_noop("The organiser has withdrawn you from “%(event)s”."
 WITHDRAWN_BECAUSE = gettext_noop("You have been withdrawn from “%(event)s”. The organiser's reason: %(reason)s")
 ASKED_BACK = gettext_noop("The organiser invites you back into “%(event)s”. Enter again to play on.")
 RULED = gettext_noop("There is a ruling on a match of yours in “%(event)s”: %(reason)s")
+YOUR_RESULT = gettext_noop("The organiser of “%(event)s” reminds you to report your table's result.")
+REPORTS_DIFFER = gettext_noop("The players at table %(number)s of “%(event)s” disagree on its result. Please enter it.")
+DISPUTED = gettext_noop("A player disputes the result at table %(number)s of “%(event)s”.")
+UPHELD = gettext_noop("The result that you disputed in “%(event)s” has been looked at, and it stands.")
 
 WITH_STAGE = {ROUND: STAGE_ROUND, ROUND_UNTIL: STAGE_ROUND_UNTIL, BYE: STAGE_BYE, DRAFT: STAGE_DRAFT}
 FOR_ROUNDS_AT_ONCE = {ROUND: AT_ONCE, ROUND_UNTIL: AT_ONCE_UNTIL}
@@ -130,7 +135,9 @@ def entrants(tournament: Tournament) -> list[int]:
 def round_started(
     tournament: Tournament, played: Round, seated: Iterable[User], resting: Iterable[User], now: datetime
 ) -> None:
-    at_a_table = _of_round(tournament, played, "round", ROUND_UNTIL if played.ends_at else ROUND)
+    at_a_table = _of_round(
+        tournament, played, "round", ROUND_UNTIL if played.ends_at and not tournament.in_person else ROUND
+    )
     at_a_table = replace(at_a_table, act_by=_first_deadline(tournament, played, now))
     for players, news in (seated, at_a_table), (resting, _of_round(tournament, played, "round", BYE)):
         # A bot finds its own tables, so its owner is not told.
@@ -238,6 +245,15 @@ def pause_ended(tournament: Tournament, act_id: int, table: Table | None, now: d
     tell(tournament, news, {*players, tournament.organiser_id}, now)
 
 
+def needs_deciding(
+    tournament: Tournament, fixture: Fixture, template: str, user_ids: list[int], now: datetime, *, about: object = ""
+) -> None:
+    """To the organiser or to staff, once for each match and each thing that it is `about`."""
+    occasion = f"decide:{fixture.pk}:{about}"
+    news = notice(tournament, occasion, Category.EVENT_NEWS, template, number=fixture.table.number)
+    outbox.queue(replace(news, path=reverse("report", args=[fixture.pk])), user_ids, now)
+
+
 def from_organiser(
     tournament: Tournament, act_id: int, template: str, user_ids: Iterable[int], now: datetime, **values: Value
 ) -> None:
@@ -293,6 +309,8 @@ def _first_deadline(tournament: Tournament, played: Round, now: datetime) -> dat
 
 def _end_of_turn(tournament: Tournament, now: datetime) -> datetime | None:
     """None for a turn clock that stops for quiet hours, since a notice of it can wait."""
+    if tournament.in_person:
+        return now  # the players are in the room
     if tournament.allows_rest and tournament.per_turn >= SHORTEST_TURN_WITH_REST:
         return None
     return now + timedelta(seconds=tournament.per_turn)

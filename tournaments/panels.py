@@ -64,6 +64,13 @@ def place_in_tournament(request: HttpRequest, match: MatchState) -> str:
 
 
 @panel("match")
+def offer_the_sheet(request: HttpRequest, state: MatchState) -> str:
+    if state.hosted or state.status == "void" or (state.ending and (state.friendly or state.seat is None)):
+        return ""
+    return render_to_string("tournaments/in_person/match_panel.html", {"state": state})
+
+
+@panel("match")
 def offer_a_ruling(request: HttpRequest, state: MatchState) -> str:
     if not (isinstance(request.user, User) and request.user.can_organise):
         return ""
@@ -113,6 +120,8 @@ def tournaments_that_go_on(request: HttpRequest, player: User) -> str:
     for entry in entries.select_related("tournament").order_by("tournament__starts_at")[:IN_THE_VACATION_FORM]:
         tournament = entry.tournament
         stops_clocks = _vacation_stops_clocks(tournament)
+        if tournament.in_person:
+            continue
         if tournament.is_coming:
             matters = (tournament.check_in_opens_at or tournament.starts_at) <= within_reach
         else:

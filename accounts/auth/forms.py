@@ -14,6 +14,7 @@ from django.http import HttpRequest
 from django.utils.translation import get_language, gettext_noop
 from django.utils.translation import gettext as _
 
+from accounts import names
 from accounts.auth.adapter import confirmed_address
 from accounts.auth.signup_policy import sign_up_is_open, welcomed_address
 from accounts.availability.time_zones import zone_of_browser
@@ -39,6 +40,7 @@ class SignUpForm(allauth.SignupForm):
         name_help = _("What other players will see. Any script, up to 30 characters, no spaces.")
         mail_help = _("To tell you when it is your turn, and to reset your password. Other players never see it.")
         _word(self.fields["username"], _("Name"), name_help, autocapitalize="none")
+        self.fields["username"].widget.attrs["maxlength"] = names.MAX_LENGTH  # the column is longer, for guests
         _word(self.fields["email"], _("Email address (optional)"), mail_help)
         _word(self.fields["password1"], _("Password"), _password_rules())
         if address := welcomed_address(context.request):

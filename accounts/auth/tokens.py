@@ -19,7 +19,7 @@ _FIELDS = ("id", "is_superuser", "username", "kind", "owner_id", "is_active", "i
 _BEARER = f"""
     SELECT {", ".join(f"account.{field}" for field in _FIELDS)}
     FROM accounts_token token JOIN accounts_user account ON account.id = token.user_id
-    WHERE token.digest = %s AND account.is_active
+    WHERE token.digest = %s AND account.is_active AND account.kind <> 'guest'
 """
 
 

@@ -12,7 +12,7 @@ from django.db import transaction
 from django.db.models import Model
 
 from accounts import names, signals
-from accounts.models import Token, User
+from accounts.models import GuestName, Kind, Token, User
 from accounts.players import UNUSABLE_PASSWORD
 from foundation.ids import new_id
 
@@ -26,8 +26,10 @@ def close_account(user: User, now: datetime) -> None:
             _blank(account, now)
         Token.objects.filter(user__in=accounts).delete()
         EmailAddress.objects.filter(user__in=accounts).delete()
+        GuestName.objects.filter(player__in=accounts).delete()
         signals.accounts_closed.send(User, users=accounts, now=now)
-    _delete_sessions(user)
+    if user.kind != Kind.GUEST:
+        _delete_sessions(user)
 
 
 def _blank(account: User, now: datetime) -> None:

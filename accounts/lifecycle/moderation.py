@@ -39,12 +39,14 @@ def withdraw_approval(user: User) -> None:
 
 
 def is_changeable(user: User) -> bool:
-    return user.kind != Kind.HOUSE and user.closed_at is None
+    return user.kind in (Kind.PERSON, Kind.BOT) and user.closed_at is None
 
 
 def _check_changeable(user: User) -> None:
     if not is_changeable(user):
-        detail = _("%(name)s is a house bot or a closed account, and cannot be changed.") % {"name": user.username}
+        detail = _("%(name)s is a house bot, a guest or a closed account, and cannot be changed.") % {
+            "name": user.username
+        }
         raise Refusal(409, "unchangeable", detail)
 
 

@@ -17,6 +17,8 @@ def move_is_pending(state: MatchState) -> bool:
 
 
 def headline(state: MatchState, names: Names) -> str:
+    if not state.hosted and not state.ending:
+        return say(_("Waiting for the result"))
     if state.status == "waiting":
         invited = state.seat is not None and not state.seats[state.seat].accepted
         return say(_("You are invited to play") if invited else _("Waiting for players"))

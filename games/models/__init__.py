@@ -3,10 +3,12 @@ from games.models.live import LiveMatch, LiveSeat, LiveStep, Pulse
 from games.models.matches import Archive, Ending, Forfeit, Match, Origin, Ruling, Seat, Status
 from games.models.orders import SeatOrders
 from games.models.refused import RefusedMove
+from games.models.reports import Dispute, Report
 
 __all__ = [
     "Archive",
     "Deal",
+    "Dispute",
     "Ending",
     "Forfeit",
     "LiveMatch",
@@ -16,6 +18,7 @@ __all__ = [
     "Origin",
     "Pulse",
     "RefusedMove",
+    "Report",
     "Ruling",
     "Seat",
     "SeatOrders",

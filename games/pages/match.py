@@ -41,6 +41,8 @@ def match_page(request: HttpRequest, match_id: str) -> HttpResponse:
     state = match_state.state_of(match_id, request.user.pk)
     if request.method == "POST":
         return _answer_form(request, state)
+    if not state.hosted and (state.status == "waiting" or state.ending == Ending.CALLED_OFF):
+        return redirect("report", match_id)  # a casual game that is not confirmed
     if state.version is not None and request.GET.get("after") == str(state.version):
         long_poll.hold(request, [topics.of_match(match_id)], WATCH_SECONDS)
         return HttpResponse(status=204)

@@ -10,6 +10,7 @@ from accounts.models import User
 from foundation.jobs.hints import hint
 from foundation.refusals import Refusal
 from games.models import Forfeit, LiveSeat, Seat, Status
+from games.play import result_sheets
 from games.queries.match_state import match_with_id
 from games.setup import friendlies
 
@@ -40,7 +41,9 @@ def remove_players(players: Iterable[User], now: datetime, match_ids: Iterable[s
             friendlies.leave(seat.match_id, seat.player)
         else:
             friendlies.decline(seat.match_id, seat.player, now)
-    _leave(seats.filter(match__status=Status.PLAYING).values_list("pk", flat=True), Forfeit.REMOVED, now)
+    playing = seats.filter(match__status=Status.PLAYING).values_list("pk", flat=True)
+    _leave(playing, Forfeit.REMOVED, now)
+    result_sheets.remove_seats(playing.filter(match__hosted=False), now)
 
 
 @transaction.atomic

@@ -10,7 +10,7 @@ from accounts.models import User
 from foundation.http import long_poll
 from foundation.refusals import Refusal
 from games import signals, topics
-from games.models import Ending, Match, Ruling, Seat, Status
+from games.models import Dispute, Ending, Match, Ruling, Seat, Status
 from games.queries.match_state import match_with_id
 from games.referee import resolving
 from games.rules.contract import ranks_of
@@ -27,8 +27,19 @@ def checked_ranks(ranks: Sequence[int], seats: int) -> list[int]:
 
 
 @transaction.atomic
-def rule(match_id: str, ranks: Sequence[int] | None, reason: str, by: User | None, now: datetime) -> bool:
-    """Set the ranks, or with None void the match, stopping it if need be. False if that ruling already stands."""
+def rule(
+    match_id: str,
+    ranks: Sequence[int] | None,
+    reason: str,
+    by: User | None,
+    now: datetime,
+    *,
+    scores: Sequence[int] | None = None,
+) -> bool:
+    """Set the ranks, or with None void the match, stopping it if need be. False if that ruling already stands.
+
+    `scores`, which the caller has checked, replace those that were typed in for a match with real cards.
+    """
     match = match_with_id(match_id)
     if match.started_at is None:
         raise Refusal(409, "not_started", _("This match never had all its players, so there is nothing to rule on."))
@@ -39,11 +50,14 @@ def rule(match_id: str, ranks: Sequence[int] | None, reason: str, by: User | Non
     match = Match.objects.select_for_update(no_key=True).get(pk=match_id)
     if places:
         signals.ranks_proposed.send(Match, match_id=match_id)
-    if (standing := match.rulings.last()) and (standing.ranks, standing.reason) == (places, reason):
+    same_scores = scores is None or list(scores) == list(match.seats.values_list("score", flat=True))
+    if same_scores and (standing := match.rulings.last()) and (standing.ranks, standing.reason) == (places, reason):
         return False
     for number, rank in enumerate(places or ()):
         Seat.objects.filter(match=match, number=number).update(rank=rank)
     _hand_down([match_id], places, reason, by, now)
+    for number, score in enumerate(scores or ()):
+        Seat.objects.filter(match=match, number=number).update(score=score)
     return True
 
 
@@ -62,5 +76,6 @@ def _hand_down(match_ids: list[str], places: list[int] | None, reason: str, by: 
     Seat.objects.filter(match__in=blank_sheets).update(score=0, tiebreak=0)
     blank_sheets.update(ending=Ending.RULING, finished_at=now)
     Match.objects.filter(pk__in=match_ids).update(status=Status.VOID if places is None else Status.FINISHED)
+    Dispute.objects.filter(match__in=match_ids, settled_at=None).update(settled_at=now)
     long_poll.wake(map(topics.of_match, match_ids))
     signals.results_changed.send(Match, match_ids=match_ids, now=now)

@@ -76,6 +76,8 @@ def accept(match_id: str, player: User, now: datetime) -> Match:
     """Answer an invitation, or take the first open seat. The last to accept sets off the deal."""
     claims = store.claim_named([match_id])
     match = match_with_id(match_id)
+    if not match.hosted:
+        raise Refusal(409, "not_hosted", _("This match is played with real cards. Report its result instead."))
     seats = list(match.seats.select_related("player"))
     seat = next((seat for seat in seats if seat.player == player), None)
     if seat and seat.accepted and match.started_at:

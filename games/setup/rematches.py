@@ -21,6 +21,8 @@ def rematch(match_id: str, player: User, now: datetime) -> Match:
     lineup = [seat.player for seat in match.seats.select_related("player")]
     if player not in lineup:
         raise Refusal(403, "not_seated", _("You have no seat in this match."))
+    if not match.hosted:
+        raise Refusal(409, "no_rematch", _("This match is played with real cards."))
     if not (match.friendly and match.is_over and match.started_at):
         raise Refusal(409, "no_rematch", _("Only a friendly match that has been played can have a rematch."))
     if offered := match.rematches.exclude(ending=Ending.CALLED_OFF).first():

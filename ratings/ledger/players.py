@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from accounts import names
-from accounts.models import Kind
+from accounts.models import HUMAN_KINDS, Kind
 from foundation.db.batches import batches
 from foundation.spreadsheets import name_key
 from ratings.models import Board, Player
@@ -54,5 +54,12 @@ def searchable(name: str) -> str:
 
 def listing(name: str, kind: str | None, is_active: bool | None) -> tuple[str, str]:
     """A player's board and search name. An imported name has no kind, and is listed among people."""
-    board = Board.UNLISTED if is_active is False else Board.PEOPLE if kind in (None, Kind.PERSON) else Board.BOTS
+    if is_active is False:
+        board = Board.UNLISTED
+    elif kind is None or kind in HUMAN_KINDS:
+        board = Board.PEOPLE
+    else:
+        board = Board.BOTS
+    if kind == Kind.GUEST:
+        name = names.guest_name(name)
     return board.value, searchable(name)

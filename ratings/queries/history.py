@@ -35,6 +35,7 @@ class Explained:
     at: datetime
     match_id: str | None
     length: float  # of the match, as a multiple of the usual
+    hosted: bool | None  # False if it was played in person; None if it was imported
 
     @property
     def points(self) -> float:
@@ -65,16 +66,13 @@ def reweighed_at(game: str, changes: QuerySet[Change]) -> datetime | None:
 
 def explain(changes: QuerySet[Change]) -> list[Explained]:
     figures = "before", "after", "deviation", "place", "table_size"
-    rows = list(
-        changes.values_list("player", "table", *figures, "result__played_at", "result__match", "result__length")
-    )
+    of_match = "result__played_at", "result__match", "result__length", "result__match__hosted"
+    rows = list(changes.values_list("player", "table", *figures, *of_match))
     tables = [unpack_table(row[1]) if row[1] else NO_TABLE for row in rows]
     names = names_of({row[0] for row in rows}.union(*(table.players for table in tables)))
     return [
-        Explained(names[player], before, after, deviation, place, size, _duels(player, table, names), at, match, length)
-        for (player, _, before, after, deviation, place, size, at, match, length), table in zip(
-            rows, tables, strict=True
-        )
+        Explained(names[player], before, after, deviation, place, size, _duels(player, table, names), *match)
+        for (player, _, before, after, deviation, place, size, *match), table in zip(rows, tables, strict=True)
     ]
 
 

@@ -11,7 +11,7 @@ from foundation.refusals import Refusal
 from tournaments import log, notices
 from tournaments.director import editions, places, round_limits, rounds
 from tournaments.log import Intent
-from tournaments.models import Act, ActKind, RoundStatus, Status, Tournament
+from tournaments.models import Act, ActKind, Mode, RoundStatus, Status, Tournament
 from tournaments.policy import access, households, plans, recurrence
 from tournaments.policy.plans import TournamentPlan
 
@@ -107,11 +107,22 @@ def _check_changeable(tournament: Tournament, wanted: TournamentPlan, changed: l
         raise Refusal(409, "already_started", detail % {"names": ", ".join(fixed)})
     if {"starts_at", "repeat", "repeat_until"}.intersection(changed):
         plans.check_repeat_until(wanted)
+    if "mode" in changed:
+        _check_entrants_suit_mode(tournament, wanted)
     if "capacity" in changed and wanted.capacity:
         entered = tournament.entries.entered().count()
         if wanted.capacity < entered:
             detail = _("%(count)d players already have a place. Allow at least that many, or withdraw some first.")
             raise Refusal(422, "invalid_tournament", detail % {"count": entered}, field="capacity")
+
+
+def _check_entrants_suit_mode(tournament: Tournament, wanted: TournamentPlan) -> None:
+    kinds = set(tournament.entries.holding().values_list("player__kind", flat=True))
+    if wanted.mode == Mode.IN_PERSON and Kind.HOUSE in kinds:
+        detail = _("House bots cannot play in person. Withdraw them first.")
+        raise Refusal(422, "invalid_tournament", detail, field="mode")
+    if wanted.mode == Mode.ONLINE and Kind.GUEST in kinds:
+        raise Refusal(422, "invalid_tournament", _("Guests cannot play online. Withdraw them first."), field="mode")
 
 
 def _follow_edit_after_start(tournament: Tournament, now: datetime) -> None:

@@ -15,6 +15,7 @@ MOST_SHOWN = 100
 
 Later = Literal["keep", "redraw"]
 RanksByMatch = Mapping[str, Sequence[int] | None]  # of one table's matches; None voids the match
+Scores = Sequence[int] | None  # of the match ruled on, if it was played with real cards; None keeps them
 
 
 class StandingChange(Struct):
@@ -68,12 +69,18 @@ class RulingEffects(Struct, kw_only=True):
     ratings_progress: int | None = None  # in percent, while a worker is still working out `ratings`
 
 
-def with_ruling(snapshot: Snapshot, fixture: Fixture, ranks_by_match: RanksByMatch) -> formats.Event:
+def with_ruling(
+    snapshot: Snapshot, fixture: Fixture, ranks_by_match: RanksByMatch, scores: Scores = None
+) -> formats.Event:
     table = _table_of(snapshot, snapshot.event, fixture)
     matches = []
     for match_id, match in zip(snapshot.matches[fixture.table_id], table.matches, strict=True):
         if match_id not in ranks_by_match:
             matches.append(match)
+        elif match_id == fixture.pk and scores is not None:
+            matches.append(
+                replace(match, ranks=tuple(ranks_by_match[match_id] or ()), scores=tuple(scores), void=False)
+            )
         elif ranks := ranks_by_match[match_id]:
             matches.append(replace(match, ranks=tuple(ranks), void=False, unfinished=False))
         else:
@@ -114,10 +121,10 @@ def matches_in(snapshot: Snapshot, rounds: Sequence[Round]) -> list[str]:
 
 
 def effects_of(
-    snapshot: Snapshot, fixture: Fixture, ranks_by_match: RanksByMatch, later: Later | None
+    snapshot: Snapshot, fixture: Fixture, ranks_by_match: RanksByMatch, later: Later | None, scores: Scores = None
 ) -> RulingEffects:
     before, stage = snapshot.event, fixture.round.stage
-    ruled = with_ruling(snapshot, fixture, ranks_by_match)
+    ruled = with_ruling(snapshot, fixture, ranks_by_match, scores)
     cancelled = snapshot.tournament.status == Status.CANCELLED
     affected = [] if cancelled else affected_rounds(snapshot, ruled)
     doomed = rounds_to_redraw(snapshot, affected)

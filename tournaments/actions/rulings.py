@@ -8,13 +8,14 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from foundation.refusals import Refusal
 from games.models import Match
+from games.play import result_sheets
 from games.play import rulings as match_rulings
 from games.play.rulings import void_all
 from games.queries.match_state import match_with_id
 from ratings.ledger.intake import preview_rulings
 from tournaments import log, notices
 from tournaments.actions import ruling_effects
-from tournaments.actions.ruling_effects import Later, RanksByMatch, RatingShift, RulingEffects
+from tournaments.actions.ruling_effects import Later, RanksByMatch, RatingShift, RulingEffects, Scores
 from tournaments.director import rounds
 from tournaments.log import Intent
 from tournaments.models import Act, ActKind, Fixture, RoundStatus, Status, Tournament
@@ -46,16 +47,22 @@ def check_not_redrawn(match_id: str) -> None:
 
 
 def preview(
-    match_id: str, by: User, ranks: Sequence[int] | None, later: Later | None = None, *, whole_table: bool = False
+    match_id: str,
+    by: User,
+    ranks: Sequence[int] | None,
+    later: Later | None = None,
+    *,
+    whole_table: bool = False,
+    scores: Scores = None,
 ) -> RulingEffects:
     """What `rule` would change in standings, brackets and ratings. `ranks` is None to void the match."""
     match = match_with_id(match_id)
     fixture = check_may_rule(by, match)
-    ranks_by_match = _ranks_by_match(match, fixture, _checked(match, ranks), whole_table)
+    ranks_by_match = _ranks_by_match(match, fixture, _checked(match, ranks, scores), whole_table)
     effects = RulingEffects()
     if fixture:
         snapshot = _snapshot_for(fixture)
-        effects = ruling_effects.effects_of(snapshot, fixture, ranks_by_match, later)
+        effects = ruling_effects.effects_of(snapshot, fixture, ranks_by_match, later, scores)
         if later == "redraw":
             doomed = ruling_effects.rounds_to_redraw(snapshot, effects.later_rounds)
             ranks_by_match = {**ranks_by_match, **dict.fromkeys(ruling_effects.matches_in(snapshot, doomed))}
@@ -66,18 +73,25 @@ def preview(
 
 
 def rule(
-    match_id: str, intent: Intent, ranks: Sequence[int] | None, later: Later | None = None, *, whole_table: bool = False
+    match_id: str,
+    intent: Intent,
+    ranks: Sequence[int] | None,
+    later: Later | None = None,
+    *,
+    whole_table: bool = False,
+    scores: Scores = None,
 ) -> RulingEffects:
     """Set a match's ranks, or with None void it. The same ruling again changes nothing.
 
+    With real cards, `scores` may replace those that were reported.
     With `whole_table`, each player gets the same place in every match of the table.
     If other players would have sat at later tables, it is refused as `later_tables` unless `later` says what to do:
     `keep` them as they are, or `redraw`, which voids them and every round since.
     """
     match = match_with_id(match_id)
-    fixture, places = check_may_rule(intent.by, match), _checked(match, ranks)
+    fixture, places = check_may_rule(intent.by, match), _checked(match, ranks, scores)
     if fixture is None:
-        match_rulings.rule(match_id, places, intent.reason, intent.by, intent.now)
+        match_rulings.rule(match_id, places, intent.reason, intent.by, intent.now, scores=scores)
         return RulingEffects()
     ranks_by_match = _ranks_by_match(match, fixture, places, whole_table)
     effects = RulingEffects()
@@ -85,13 +99,15 @@ def rule(
     def deed(act: Act) -> bool:
         nonlocal effects
         snapshot = _snapshot_for(fixture)
-        changed = [
-            match_rulings.rule(ruled_id, its_ranks, act.reason, intent.by, intent.now)
-            for ruled_id, its_ranks in ranks_by_match.items()
-        ]
+        changed = []
+        for ruled_id, its_ranks in ranks_by_match.items():
+            its_scores = scores if ruled_id == match_id else None
+            changed.append(
+                match_rulings.rule(ruled_id, its_ranks, act.reason, intent.by, intent.now, scores=its_scores)
+            )
         if not any(changed):
             return False
-        effects = ruling_effects.effects_of(snapshot, fixture, ranks_by_match, later)
+        effects = ruling_effects.effects_of(snapshot, fixture, ranks_by_match, later, scores)
         act.match, act.details = match, fixture.round.position | {"ranks": places}
         if len(ranks_by_match) > 1:
             act.details["matches"] = len(ranks_by_match)
@@ -101,6 +117,8 @@ def rule(
     identity = [match_id, places, later]
     if whole_table:
         identity.append("whole table")
+    if scores is not None:
+        identity.append(list(scores))
     log.perform(fixture.round.tournament, intent, ActKind.RULE, deed, *identity, needs_reason=True)
     return effects
 
@@ -124,9 +142,14 @@ def _ranks_by_match(match: Match, fixture: Fixture | None, places: list[int] | N
     return {one.pk: [place_of[entry_id] for entry_id in one.entries] for one in series}
 
 
-def _checked(match: Match, ranks: Sequence[int] | None) -> list[int] | None:
+def _checked(match: Match, ranks: Sequence[int] | None, scores: Scores) -> list[int] | None:
     if match.started_at is None:
         raise Refusal(409, "not_started", _("This match never had all its players, so there is nothing to rule on."))
+    if scores is not None:
+        result_sheets.check_not_hosted(match)
+        if ranks is None:
+            raise Refusal(422, "invalid_scores", _("A void match takes no scores."))
+        return result_sheets.checked_sheet(match.game, match.seats.count(), ranks, scores).ranks
     return None if ranks is None else match_rulings.checked_ranks(ranks, match.seats.count())
 
 

@@ -21,7 +21,12 @@ from tournaments.queries.schemas import EntryState
 _ADDRESSES = {"type": "array", "items": {"type": "string"}}
 ROSTER_FORM = {
     "type": "object",
-    "properties": {"file": {"type": "string", "format": "binary"}, "use_account": _ADDRESSES, "use_email": _ADDRESSES},
+    "properties": {
+        "file": {"type": "string", "format": "binary"},
+        "use_account": _ADDRESSES,
+        "use_email": _ADDRESSES,
+        "as_guest": _ADDRESSES,
+    },
     "required": ["file"],
 }
 
@@ -33,9 +38,10 @@ class WhoseEntry(Reasoned, kw_only=True):
 
 
 class NewEntry(WhoseEntry, kw_only=True):
-    """`invitation` is the code in a mailed invitation's link."""
+    """`invitation` is the code in a mailed invitation's link. `guest` names somebody with no account."""
 
     invitation: str = ""
+    guest: str | None = None
 
 
 class EntriesQuery(Struct):
@@ -53,7 +59,12 @@ class EntriesView(APIView):
     @endpoint("Enter myself, or enter or invite a player", find=found, statuses=(201, 200), idempotency_key=True)
     def post(self, request: Request, tournament: Tournament, body: NewEntry) -> Reply[EntryState]:
         intent = intent_of(request, body.reason)
-        entry, is_new = entries.enter(tournament, intent, body.player or "", invitation=body.invitation)
+        if body.guest is None:
+            entry, is_new = entries.enter(tournament, intent, body.player or "", invitation=body.invitation)
+        elif body.player:
+            raise Refusal(400, "invalid", "Give either `player` or `guest`, not both.")
+        else:
+            entry, is_new = entries.enter_guest(tournament, intent, body.guest)
         return Reply(schemas.entry_state(entry), 201 if is_new else 200)
 
 
@@ -82,6 +93,7 @@ class RosterView(APIView):
         source = request.FILES["file"].read() if "file" in request.FILES else request.POST["file"]
         choices = {email.lower(): True for email in request.POST.getlist("use_account")}
         choices |= {email.lower(): False for email in request.POST.getlist("use_email")}
+        choices |= dict.fromkeys(request.POST.getlist("as_guest"), False)
         if query.dry_run:
             return rosters.preview(tournament, caller(request), source, choices)
         return rosters.enter(tournament, intent_of(request), source, choices)

@@ -26,6 +26,7 @@ class NewRuling(Reasoned, kw_only=True):
     """Either `ranks`, one for each seat, or `void`. `later` says what becomes of later tables that depend on it."""
 
     ranks: list[int] | None = None
+    scores: Annotated[list[int] | None, Meta(description="With `ranks`, for a match with real cards.")] = None
     void: bool = False
     later: Later | None = None
     whole_table: Annotated[bool, Meta(description="Give each player that rank in every match of the table.")] = False
@@ -49,11 +50,18 @@ class RulingView(APIView):
         if body.void == (body.ranks is not None):
             raise Refusal(400, "invalid", "Give either `ranks`, one for each seat, or `void` as true.")
         if query.dry_run:
-            effects = rulings.preview(match.pk, caller(request), body.ranks, body.later, whole_table=body.whole_table)
+            effects = rulings.preview(
+                match.pk, caller(request), body.ranks, body.later, scores=body.scores, whole_table=body.whole_table
+            )
             if effects.ratings_progress is not None:
                 long_poll.hold(request, [preview.FINISHED], WAIT_FOR_RATINGS)
         else:
             effects = rulings.rule(
-                match.pk, intent_of(request, body.reason), body.ranks, body.later, whole_table=body.whole_table
+                match.pk,
+                intent_of(request, body.reason),
+                body.ranks,
+                body.later,
+                whole_table=body.whole_table,
+                scores=body.scores,
             )
         return RuledMatch(**asdict(match_state.state_of(match.pk, request.user.pk)), effects=effects)

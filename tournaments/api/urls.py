@@ -2,10 +2,14 @@
 
 from django.urls import path
 
-from tournaments.api import acts, entries, events, results, rulings
+from tournaments.api import acts, entries, events, reports, results, rulings
 
 urlpatterns = [
     path("matches/<str:id>/ruling/", rulings.RulingView.as_view(), name="api-ruling"),
+    path("matches/<str:id>/report/", reports.ReportView.as_view(), name="api-report"),
+    path("matches/<str:id>/dispute/", reports.DisputeView.as_view(), name="api-dispute"),
+    path("matches/<str:id>/uphold/", reports.UpholdView.as_view(), name="api-uphold"),
+    path("casual-games/", reports.CasualGamesView.as_view(), name="api-casual-games"),
     path("tournaments/", events.TournamentsView.as_view(), name="api-tournaments"),
     path("tournaments/preview/", events.PreviewView.as_view(), name="api-tournament-preview"),
     path("tournaments/<str:id>/", events.TournamentView.as_view(), name="api-tournament"),

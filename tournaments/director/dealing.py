@@ -73,4 +73,5 @@ def _terms(tournament: Tournament, played: Round) -> Terms:
         allows_rest=tournament.allows_rest,
         allows_orders=tournament.allows_orders,
         ends_at=played.ends_at,
+        hosted=not tournament.in_person,
     )

@@ -95,7 +95,7 @@ def schedule_next(tournament: Tournament, now: datetime) -> None:
 def _invite_again(last: Tournament, following: Tournament, now: datetime) -> None:
     """Everyone who was in the last edition or invited to it, unless they declined or were put out."""
     put_out = Q(status=EntryStatus.DISQUALIFIED) | Q(status=EntryStatus.WITHDRAWN, removed=True)
-    welcome = last.entries.filter(~put_out, player__is_active=True).exclude(player__kind=Kind.HOUSE)
+    welcome = last.entries.filter(~put_out, player__is_active=True).exclude(player__kind__in=[Kind.HOUSE, Kind.GUEST])
     welcome = welcome.select_related("player")
     players = [entry.player for entry in welcome if admission.admits_kind(following, entry.player)]
     places.give(following, players, EntryStatus.INVITED, now)

@@ -31,6 +31,9 @@ def resume_tournament(tournament: Tournament, act: Act) -> None:
     assert tournament.paused_at is not None
     now = act.made_at
     length = max(timedelta(), now - tournament.paused_at)
+    if tournament.in_person:
+        for table in pause_ends.paused_tables(tournament):
+            _add_table_time(table, -_overlap(tournament, table, now))  # or it would get this time twice
     tournament.paused_at = None
 
     # Tables with a pause of their own get their time so far, and stop again.
@@ -52,6 +55,8 @@ def resume_tournament(tournament: Tournament, act: Act) -> None:
 
 def resume_table(tournament: Tournament, table: Table, act: Act) -> None:
     """Only this table's limit moves. If that is now the round's latest, `ends_by` makes room for it."""
+    if tournament.in_person and table.paused_at:
+        _add_table_time(table, act.made_at - table.paused_at - _overlap(tournament, table, act.made_at))
     table.paused_at = None
     table.save(update_fields=["paused_at"])
     if tournament.paused_at is None:
@@ -85,6 +90,19 @@ def close_round(tournament: Tournament, played: Round, now: datetime) -> None:
 
 def open_matches_at(tournament: Tournament, table: Table) -> list[str]:
     return list(open_matches.open_fixtures(tournament).filter(table=table).values_list("pk", flat=True))
+
+
+def _overlap(tournament: Tournament, table: Table, now: datetime) -> timedelta:
+    """For how long the table's own pause and the tournament's have both held."""
+    if tournament.paused_at is None or table.paused_at is None:
+        return timedelta()
+    return now - max(tournament.paused_at, table.paused_at)
+
+
+def _add_table_time(table: Table, length: timedelta) -> None:
+    """With real cards no match has a clock, so the table keeps the count."""
+    table.extra_seconds += length.total_seconds()
+    table.save(update_fields=["extra_seconds"])
 
 
 def _note_extra_time(played: Round) -> timedelta:

@@ -10,7 +10,7 @@ from accounts.models import Kind, User
 from tournaments import notices
 from tournaments.director import forfeits, rounds, seeding
 from tournaments.models import Entry, EntryStatus, Status, Tournament
-from tournaments.policy import access, capacity
+from tournaments.policy import access, admission, capacity
 from tournaments.queries import duplicates
 
 
@@ -24,7 +24,7 @@ def give(tournament: Tournament, players: Sequence[User], status: EntryStatus, n
             player=player,
             status=status if position < room else EntryStatus.WAITING,
             entered_at=now,
-            checked_in_at=now if player.kind == Kind.HOUSE and tournament.check_in else None,
+            checked_in_at=now if _is_checked_in_at_once(tournament, player, now) else None,
         )
         for position, player in enumerate(players)
     ]
@@ -52,6 +52,13 @@ def give(tournament: Tournament, players: Sequence[User], status: EntryStatus, n
     elif entered:
         rounds.after_change(tournament, now)
     return entries
+
+
+def _is_checked_in_at_once(tournament: Tournament, player: User, now: datetime) -> bool:
+    """A guest who is entered during check-in is standing at the organiser's desk."""
+    if player.kind == Kind.GUEST:
+        return admission.is_checking_in(tournament, now)
+    return player.kind == Kind.HOUSE and bool(tournament.check_in)
 
 
 def promote(tournament: Tournament, now: datetime, *, only_checked_in: bool = False) -> None:

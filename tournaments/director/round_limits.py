@@ -1,7 +1,7 @@
 """Round limits, and the promise of `ends_by`.
 
 `ends_by` is the start plus the limit of every round that may be played. The moments that pass between rounds are taken
-from the rounds themselves, so they never add up to a later end.
+from the rounds themselves, so they never add up to a later end. An event in person promises no end.
 """
 
 from datetime import datetime, timedelta
@@ -20,7 +20,7 @@ WORTH_TELLING = timedelta(minutes=5)
 def estimate_end(tournament: Tournament) -> None:
     """Before the start: for a full field, or with no capacity for those entered so far."""
     stages, tournament.ends_by = tournament.stage_settings, None
-    if not all(stage.round_limit for stage in stages):
+    if tournament.in_person or not all(stage.round_limit for stage in stages):
         return
     players = tournament.capacity or tournament.entries.entered().count()
     if not tournament.capacity:
@@ -33,7 +33,7 @@ def estimate_end(tournament: Tournament) -> None:
 def promise_end(tournament: Tournament, players: int, now: datetime) -> None:
     """At the start, when the head count is known."""
     run = durations.longest_run(tournament.stage_settings, players, rules_of(tournament.game).min_seats)
-    if run is None:
+    if run is None or tournament.in_person:
         return
     late = now - tournament.starts_at
     on_time = timedelta() <= late <= min(WORTH_TELLING, run / 4)

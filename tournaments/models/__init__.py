@@ -3,7 +3,7 @@
 from tournaments.models.calendars import CalendarKey
 from tournaments.models.duplicates import RoundDeal
 from tournaments.models.entries import HOLDING, Entry, EntryStatus, Invitation
-from tournaments.models.events import Admits, Ending, Forecast, Level, Note, Seeding, Status, Tournament
+from tournaments.models.events import Admits, Ending, Forecast, Level, Mode, Note, Seeding, Status, Tournament
 from tournaments.models.log import Act, ActKind, Adjustment
 from tournaments.models.recurrences import Recurrence, Repeat
 from tournaments.models.rounds import Fixture, Round, RoundStatus, Table
@@ -22,6 +22,7 @@ __all__ = [
     "Forecast",
     "Invitation",
     "Level",
+    "Mode",
     "Note",
     "Recurrence",
     "Repeat",

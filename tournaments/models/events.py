@@ -54,6 +54,11 @@ class Admits(models.TextChoices):
     BOTS = "bots", _("bots only")
 
 
+class Mode(models.TextChoices):
+    ONLINE = "online", _("online")
+    IN_PERSON = "in_person", _("in person, with real cards")
+
+
 class Level(models.TextChoices):
     EASY = "easy", _("Easy")
     NORMAL = "normal", _("Normal")
@@ -81,6 +86,11 @@ class Tournament(Timed):
     game = models.CharField(_("game"), max_length=20)
     options = models.JSONField(default=dict, blank=True)
     stages = models.JSONField()
+    mode = setting(
+        models.CharField(max_length=9, choices=Mode, default=Mode.ONLINE, db_default=Mode.ONLINE.value),
+        _("Way of playing"),
+        logged_as=_("way of playing"),
+    )
     scoring_version = models.PositiveSmallIntegerField(default=SCORING_VERSION, editable=False)
     per_turn = models.PositiveIntegerField(_("seconds a turn"), default=deadlines.DEFAULT_TURN)
     rated = setting(
@@ -228,6 +238,11 @@ class Tournament(Timed):
     def is_all_duplicate(self) -> bool:
         """Then no turn clock ever runs, and nothing is rated."""
         return all(stage.is_duplicate for stage in self.stage_settings)
+
+    @property
+    def in_person(self) -> bool:
+        """Then nothing is dealt, no clock runs, and a round's limit only flags its late tables."""
+        return self.mode == Mode.IN_PERSON
 
     @property
     def is_coming(self) -> bool:

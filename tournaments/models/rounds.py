@@ -97,8 +97,8 @@ class Round(models.Model):
 
     @cached_property
     def closes_by(self) -> datetime | None:
-        """What a page may promise. During a pause, nobody knows."""
-        if self.ends_at is None or self.tournament.paused_at:
+        """What a page may promise. During a pause, or with real cards, nobody knows."""
+        if self.ends_at is None or self.tournament.paused_at or self.tournament.in_person:
             return None
         if self.tables_together().exclude(paused_at=None).exists():
             return None

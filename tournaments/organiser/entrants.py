@@ -31,7 +31,7 @@ TONES: dict[str, str] = {
 @for_its_manager
 def entrants(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     wanted, everyone = request.GET.get("q", "").strip(), entries.entries_of(tournament, request.user)
-    listed = everyone.by_seed().filter(player__folded_name__contains=names.fold(wanted))
+    listed = everyone.by_seed().filter(player__folded_name__contains=names.search_key(wanted))
     page, latest = Paginator(listed, PER_PAGE).get_page(request.GET.get("page")), tournament.rounds.latest_started()
     counts = dict(everyone.order_by().values_list("status").annotate(Count("pk")))
     mailed = tournament.invitations.filter(used_by=None).order_by("pk")
@@ -85,4 +85,6 @@ def _acts(tournament: Tournament, entry: Entry, has_points: bool) -> list[tuple[
         if applies and tournament.status != Status.CANCELLED:
             query = {"players" if name == "keep-apart" else "player": entry.player.username}
             links.append((label, reverse("organiser:act", args=[tournament.pk, name], query=query)))
+    if entry.player.kind == Kind.GUEST and entry.player.is_active:
+        links.append((_("Link to claim, rename or merge"), reverse("organiser:guest", args=[entry.player_id])))
     return links

@@ -10,14 +10,15 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts import guests
 from foundation.failures import FLAGGED_AFTER
 from games.boards import presenter_of
 from games.models import LiveMatch
-from tournaments.models import Entry, EntryStatus, Round, RoundStatus, Status, Tournament
+from tournaments.models import Entry, EntryStatus, Mode, Round, RoundStatus, Status, Table, Tournament
 from tournaments.organiser import presets
 from tournaments.organiser.permissions import for_organisers, user_of
 from tournaments.policy import access
-from tournaments.queries import holdups
+from tournaments.queries import holdups, real_tables
 
 PER_PAGE = 25
 OVER = Q(status__in=[Status.FINISHED, Status.CANCELLED])
@@ -38,6 +39,7 @@ def index(request: HttpRequest) -> HttpResponse:
         "past": past,
         "wanted": wanted,
         "has_any": mine.exists(),
+        "has_guests": guests.managed_by(user_of(request)).exists(),
         "presets": presets.PRESETS,
     }
     return render(request, "tournaments/organiser/index.html", context)
@@ -57,10 +59,14 @@ def _troubled(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
         | Q(pk__in=Round.objects.filter(status=RoundStatus.DRAFT).values("tournament"))
         | Q(pk__in=stuck.values("match__fixture__round__tournament"))
     )
-    return tournaments.exclude(OVER).filter(trouble).order_by("starts_at", "pk")
+    trouble |= Q(pk__in=Table.objects.filter(paused_at__isnull=False).values("round__tournament"), mode=Mode.IN_PERSON)
+    disputed = real_tables.open_disputes(tournaments).values("match__fixture__round__tournament")
+    return tournaments.filter((trouble & ~OVER) | Q(pk__in=disputed)).order_by("starts_at", "pk")
 
 
 def _trouble(tournament: Tournament, now: datetime) -> str:
+    if real_tables.open_disputes(Tournament.objects.filter(pk=tournament.pk)).exists():
+        return _("A player disputes a result.")
     held = holdups.holdups_of(tournament, now)
     if "failing" in held.flags or any("failing" in match.flags for match in held.matches):
         return _("The site keeps failing on part of this tournament.")

@@ -20,7 +20,7 @@ def matches(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     wanted, user = request.GET.get("q", "").strip(), user_of(request)
     fixtures = Fixture.objects.filter(round__tournament=tournament).exclude(round__status=RoundStatus.VOID)
     if wanted:
-        fixtures = fixtures.filter(match__seats__player__folded_name__contains=names.fold(wanted)).distinct()
+        fixtures = fixtures.filter(match__seats__player__folded_name__contains=names.search_key(wanted)).distinct()
     listed = fixtures.select_related("match", "table", "round").prefetch_related("match__seats__player")
     listed = listed.defer("round__field", "round__absent", "round__byes")
     listed = listed.order_by("-round__stage", "-round__number", "table__number", "number")

@@ -22,10 +22,11 @@ from tournaments.organiser.matches import match_name
 from tournaments.organiser.permissions import for_its_manager, user_of
 from tournaments.pages import bracket, standings, tables, wording
 from tournaments.pages.log import log_lines
-from tournaments.queries import holdups, pause_ends
+from tournaments.queries import holdups, pause_ends, real_tables
 
 WAITS_AT_FIRST = 6
 REFRESH_SECONDS = {"start": 30, "tables": 15, "director": 2}
+IN_THE_ROOM_SECONDS = 5
 LEADERS = 10
 ACTS_PER_PAGE = 50
 
@@ -35,6 +36,8 @@ def event(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     latest = tournament.rounds.latest_started()
     context: dict[str, Any] = {"tournament": tournament, "tab": "event", "round": latest, "key": new_key()}
     context["offers"] = _offers(tournament)
+    if tournament.in_person:
+        context["disputes"] = real_tables.open_disputes(Tournament.objects.filter(pk=tournament.pk))
     context |= _facts(tournament) | _hold_up(request, tournament, latest)
     return render(
         request, "tournaments/organiser/event.html", context | (_play(request, tournament, latest) if latest else {})
@@ -73,10 +76,16 @@ def _hold_up(request: HttpRequest, tournament: Tournament, latest: Round | None)
         "held_for": held.since and roughly(max(1, (now - held.since).total_seconds())),
         "waits": waits[:shown],
         "more_waits": len(waits) - len(waits[:shown]),
-        "refresh": REFRESH_SECONDS.get(held.waiting_for or ""),
+        "refresh": _seconds_to_refresh(tournament, held),
         "draft": tournament.rounds.draft(),
         "extensions": _extensions(tournament) if held.open_matches else [],
     }
+
+
+def _seconds_to_refresh(tournament: Tournament, held: holdups.Holdups) -> int | None:
+    if tournament.in_person and held.waiting_for in ("start", "tables"):
+        return IN_THE_ROOM_SECONDS
+    return REFRESH_SECONDS.get(held.waiting_for or "")
 
 
 def _play(request: HttpRequest, tournament: Tournament, latest: Round) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from foundation.refusals import Refusal
 from foundation.text.wording import roughly
 from tournaments.actions import creating
 from tournaments.formats.settings import MOST_STAGES
-from tournaments.models import Tournament
+from tournaments.models import Mode, Tournament
 from tournaments.organiser import plan_form, presets, reshaping
 from tournaments.organiser.permissions import for_its_manager, for_organisers, user_of
 from tournaments.organiser.plan_form import PlanForm
@@ -93,6 +93,7 @@ def _preview(plan: TournamentPlan, players: int) -> dict[str, Any]:
     return {
         "outlook": look,
         "attendance": attendance_in_words(plan, look),
+        "in_person": plan.mode == Mode.IN_PERSON,
         "zone": plan.time_zone,
         "length": roughly(max(1, (look.likely_end - plan.starts_at).total_seconds())),
         "stages": [(FORMAT_NAMES[stage.format], stage, _rounds_in_words(stage)) for stage in look.stages],

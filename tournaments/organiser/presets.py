@@ -58,6 +58,18 @@ PRESETS = {
             "late_entry": True,
         },
     ),
+    "club": Preset(
+        _("Club night"),
+        _("In person, with real cards. Three rounds of 40 minutes, and guests need no account."),
+        1,
+        {
+            "mode": "in_person",
+            "stages": [_swiss(3, 40 * MINUTE)],
+            "admits": "people",
+            "late_entry": True,
+            "options": {},
+        },
+    ),
     "week": Preset(
         _("A week"),
         _("A few visits a day. Three rounds, with four hours a turn."),

@@ -35,7 +35,7 @@ MATCHES = {
     "unconfirmed_email": _("Account %(name)s gives this address, and has not confirmed it."),
     "name": _("Account %(name)s, found by its name alone."),
 }
-CHOICE = "choice:"  # and the line's address, as the name of its radio buttons
+CHOICE = "choice:"  # and the line's address or else its name, as the name of its radio buttons
 
 
 class RosterForm(KeyedForm):
@@ -76,6 +76,9 @@ class RosterForm(KeyedForm):
 @for_its_manager
 def import_roster(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     form = RosterForm(request.POST, request.FILES) if request.method == "POST" else RosterForm()
+    if tournament.in_person:
+        form.fields["lines"].help_text = _("Any name will do. Whoever has no account here plays as your guest.")
+        form.fields["lines"].widget.attrs["autocapitalize"] = "words"
     context: dict[str, Any] = {"tournament": tournament, "form": form}
     try:
         if form.is_valid() and "confirm" in request.POST and _imported(request, tournament, form):
@@ -105,7 +108,11 @@ def _imported(request: HttpRequest, tournament: Tournament, form: RosterForm) ->
 
 
 def _how_matched(row: rosters.RosterPlayer) -> str:
-    name = row.account or row.candidate
+    name = row.candidate or row.account
+    if row.guest and not row.candidate:
+        return gettext("A new guest.") if row.guest == "new" else gettext("A guest of yours, found again.")
+    if name and row.matched_by is None:
+        return gettext("Once a guest of yours, and now the account %(name)s.") % {"name": name}
     if name is None or row.matched_by is None:
         return gettext("No account found.")
     return MATCHES[row.matched_by] % {"name": name}

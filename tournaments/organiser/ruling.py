@@ -47,14 +47,30 @@ class RulingForm(KeyedForm):
             self.fields[f"place{seat.number}"] = forms.TypedChoiceField(
                 label=str(seat.player), choices=choices, coerce=int, initial=seat.rank, required=False
             )
+            if not match.hosted:
+                self.fields[f"score{seat.number}"] = forms.IntegerField(initial=seat.score, required=False)
 
     @property
-    def rows(self) -> list[tuple[Any, forms.BoundField]]:
-        return [(seat, self[f"place{seat.number}"]) for seat in self.seats]
+    def rows(self) -> list[tuple[Any, forms.BoundField, forms.BoundField | None]]:
+        """Each seat with its place's field, and with real cards its score's."""
+        rows = []
+        for seat in self.seats:
+            score = f"score{seat.number}"
+            rows.append((seat, self[f"place{seat.number}"], self[score] if score in self.fields else None))
+        return rows
 
     def clean(self) -> None:
         if self.cleaned_data.get("verdict") == "rank" and not all(self.ranks or ()):
             self.add_error("verdict", gettext("Give every player a place. Players may share one."))
+        if self.scores and None in self.scores:
+            self.add_error("verdict", gettext("Give every player a score, or leave the scores as they are."))
+
+    @property
+    def scores(self) -> list[Any] | None:
+        """None unless they are to change."""
+        typed = [self.cleaned_data.get(f"score{seat.number}") for seat in self.seats]
+        is_untouched = typed == [seat.score for seat in self.seats] or all(score is None for score in typed)
+        return None if is_untouched or self.ranks is None else typed
 
     @property
     def ranks(self) -> list[Any] | None:
@@ -94,7 +110,9 @@ def _outcomes(form: RulingForm, user: User, match: Match) -> dict[Later, RulingE
     """The effects of the chosen way with later rounds, or of both while the organiser has yet to choose."""
 
     def preview(later: Later) -> RulingEffects:
-        return rulings.preview(match.pk, user, form.ranks, later, whole_table=form.cleaned_data["whole_table"])
+        return rulings.preview(
+            match.pk, user, form.ranks, later, whole_table=form.cleaned_data["whole_table"], scores=form.scores
+        )
 
     if chosen := form.cleaned_data["later"]:
         return {chosen: preview(chosen)}
@@ -107,15 +125,20 @@ def _outcomes(form: RulingForm, user: User, match: Match) -> dict[Later, RulingE
 def _summary(form: RulingForm, later: Later, effects: RulingEffects) -> str:
     """What the organiser agrees to: these places, and this fate for so many later matches."""
     fate = later if effects.later_rounds else ""
-    return f"{form.ranks}/{form.cleaned_data['whole_table']}/{fate}/{effects.redraw_voids}"
+    scores = [form.cleaned_data.get(name) for name in form.fields if name.startswith("score")] or ""
+    return f"{form.ranks}{scores}/{form.cleaned_data['whole_table']}/{fate}/{effects.redraw_voids}"
 
 
 def _confirm(form: RulingForm, user: User, match: Match, fixture: Fixture | None, summary: str) -> None:
     intent, chosen = form.intent(user), form.cleaned_data
     sent_before = fixture and log.act_with_key(fixture.round.tournament, intent.key, intent.now)
+    if sent_before and not match.hosted and form.ranks == [seat.rank for seat in form.seats] and not form.scores:
+        return  # its scores are in by now, so it would not pass for the same act
     if summary not in chosen["previewed"].split("|") and not sent_before:
         raise Refusal(409, "not_previewed", gettext("The preview has changed. Look it over, then confirm again."))
-    rulings.rule(match.pk, intent, form.ranks, chosen["later"] or None, whole_table=chosen["whole_table"])
+    rulings.rule(
+        match.pk, intent, form.ranks, chosen["later"] or None, whole_table=chosen["whole_table"], scores=form.scores
+    )
 
 
 def _onwards(match: Match, fixture: Fixture | None) -> HttpResponse:

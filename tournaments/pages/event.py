@@ -62,7 +62,7 @@ def entrants(request: HttpRequest, tournament_id: str) -> HttpResponse:
         entries = entries.exclude(status=EntryStatus.WITHDRAWN, seed=None)
         entries = entries.order_by(F("seed").asc(nulls_last=True), "entered_at", "pk")
     if search := request.GET.get("q", "").strip()[:100]:
-        entries = entries.filter(player__folded_name__contains=names.fold(search))
+        entries = entries.filter(player__folded_name__contains=names.search_key(search))
     page = Paginator(entries, ENTRANTS_PER_PAGE).get_page(request.GET.get("page"))
     rows = [(entry, people.who(entry.player, request.user)) for entry in page]
     return _page(request, "entrants", _frame(request, tournament) | {"page": page, "rows": rows, "search": search})
@@ -158,7 +158,7 @@ def _frame(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
     if tournament.status == Status.REGISTRATION:
         refresh = max(SOONEST, min(CALM, int((tournament.starts_at - now).total_seconds()) + 1))
     else:
-        refresh = BRISK if tournament.per_turn < SHORTEST_TURN_WITH_REST else CALM
+        refresh = BRISK if tournament.in_person or tournament.per_turn < SHORTEST_TURN_WITH_REST else CALM
     return {
         "tournament": tournament,
         "summary": listing.summaries([tournament], request.user, now)[0],

@@ -38,7 +38,7 @@ class LogLine:
 def log_lines(tournament: Tournament, acts: Sequence[Act]) -> list[LogLine]:
     """For acts from `tournaments.log.log_of`, which holds back those that the viewer may not see."""
     seated = defaultdict(list)
-    seats = Seat.objects.filter(match__in=[act.match_id for act in acts if act.kind == ActKind.RULE])
+    seats = Seat.objects.filter(match__in=[act.match_id for act in acts if act.kind in (ActKind.RULE, ActKind.REPORT)])
     for match_id, name in seats.values_list("match", "player__username"):
         seated[match_id].append(display_name(name))
     return [
@@ -62,6 +62,13 @@ def _particulars(act: Act, seated: Sequence[str]) -> list[str]:
     match act.kind:
         case ActKind.RULE:
             return _ruling(act, seated)
+        case ActKind.REPORT:
+            own_table = _("It was entered by a manager who played at this table.") if details["own_table"] else ""
+            return [_table(details), say("%(places)s.", places=_places(details["ranks"], seated)), own_table]
+        case ActKind.UPHOLD:
+            return [_table(details)]
+        case ActKind.MERGE:
+            return [say(_("%(player)s now has the results of a guest who is the same person."), player=player)]
         case ActKind.UNDO if "points" in details:
             points = _signed(details["points"])
             return [
@@ -105,10 +112,19 @@ def _values(details: Mapping[str, Any]) -> dict[str, Any]:
 
 def _ruling(act: Act, seated: Sequence[str]) -> list[str]:
     ranks = act.details["ranks"]
-    places = [format_html("{}.\xa0<bdi>{}</bdi>", *pair) for pair in sorted(zip(ranks or (), seated, strict=False))]
-    verdict = say(_("The result is now: %(places)s."), places=listed(places)) if ranks else _("The match is void.")
+    verdict = (
+        say(_("The result is now: %(places)s."), places=_places(ranks, seated)) if ranks else _("The match is void.")
+    )
     whole_table = _("This holds for every match of the table.") if "matches" in act.details else ""
     return [verdict, whole_table, _later_rounds(act.details)]
+
+
+def _places(ranks: Sequence[int], seated: Sequence[str]) -> str:
+    return listed(format_html("{}.\xa0<bdi>{}</bdi>", *pair) for pair in sorted(zip(ranks, seated, strict=False)))
+
+
+def _table(details: Mapping[str, Any]) -> str:
+    return _("Table %(number)s") % {"number": details["table"]} + "."
 
 
 def _later_rounds(details: Mapping[str, Any]) -> str:

@@ -123,6 +123,8 @@ def _play(tournament: Tournament, reader: User, entry: Entry) -> OwnPlay:
     cards = _own_tables(tournament, latest, seats, reader)
     if all(card.is_over for card in cards):
         return OwnPlay(cards, remark=_while_resting(tournament, latest, entry, has_played=bool(cards)))
+    if tournament.in_person:
+        return OwnPlay(cards, remark=_("Play at your table, then report its result."))
     playing = seats.filter(match__status=MatchStatus.PLAYING).values("match")
     awaited = most_urgent_first(awaited_seats().filter(player=reader, match__in=playing))
     times = awaited.values_list("match", "deadline", "match__live__ends_at", "match__live__paused_at")

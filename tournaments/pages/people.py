@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from accounts.models import Kind, User
+from accounts.models import HUMAN_KINDS, User
 from accounts.names import display_name
 from tournaments.models import Entry
 from tournaments.policy.access import Viewer
@@ -29,7 +29,7 @@ class Who:
 
 
 def who(player: User, viewer: Viewer) -> Who:
-    return Who(player.username, player.kind != Kind.PERSON, viewer is not None and viewer.pk == player.pk)
+    return Who(player.username, player.kind not in HUMAN_KINDS, viewer is not None and viewer.pk == player.pk)
 
 
 def by_account(ids: Iterable[int], viewer: Viewer) -> dict[int, Who]:

@@ -60,6 +60,11 @@ class TableCard:
         return bool(self.matches) and all(match.is_void for match in self.matches)
 
     @property
+    def next_match(self) -> MatchLink:
+        """The first that is still open, or else the last."""
+        return next((match for match in self.matches if not match.is_over), self.matches[-1])
+
+    @property
     def is_mine(self) -> bool:
         return any(sitter.who.is_viewer for sitter in self.sitters)
 

@@ -90,6 +90,9 @@ def _options(tournament: Tournament) -> list[tuple[str, str]]:
 
 
 def _round_time(tournament: Tournament, stage: Stage) -> str:
+    if tournament.in_person and stage.round_limit:
+        words = _("A round is timed at %(limit)s. Nobody forfeits when the time is up.")
+        return words % {"limit": duration(stage.round_limit)}
     if stage.is_duplicate:
         words = _("The stage lasts at most %(limit)s. It has no turn clock, and is not rated.")
         return words % {"limit": duration(stage.round_limit or 0)}

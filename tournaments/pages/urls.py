@@ -1,6 +1,7 @@
 from django.urls import path
 
 from tournaments.pages import calendar, deals, downloads, entering, event, listing
+from tournaments.pages.in_person import room
 
 app_name = "tournaments"
 
@@ -18,6 +19,8 @@ urlpatterns = [
     path("<tournament_id>/standings/", event.standings, name="standings"),
     path("<tournament_id>/standings/<int:entry_id>/", event.entrant, name="entrant"),
     path("<tournament_id>/log/", event.log, name="log"),
+    path("<tournament_id>/projector/", room.projector, name="projector"),
+    path("<tournament_id>/my-table/", room.my_table, name="my_table"),
     path("<tournament_id>/enter/", entering.enter, name="enter"),
     path("<tournament_id>/check-in/", entering.check_in, name="check_in"),
     path("<tournament_id>/withdraw/", entering.withdraw, name="withdraw"),

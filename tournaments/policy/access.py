@@ -41,7 +41,7 @@ def speaks_for(user: User, player: User) -> bool:
 
 
 def needs_no_asking(manager: User, player: User) -> bool:
-    return bool(manager.is_superuser) or player.kind == Kind.HOUSE or speaks_for(manager, player)
+    return bool(manager.is_superuser) or player.kind in (Kind.HOUSE, Kind.GUEST) or speaks_for(manager, player)
 
 
 def check_impartial(user: User, affected: Iterable[User]) -> None:

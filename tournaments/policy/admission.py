@@ -6,7 +6,8 @@ from allauth.account.models import EmailAddress
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from accounts.models import Kind, User
+from accounts import guests
+from accounts.models import HUMAN_KINDS, Kind, User
 from foundation.refusals import Refusal
 from ratings.queries.current import current_ratings
 from tournaments.models import HOLDING, Admits, Entry, EntryStatus, Invitation, RoundStatus, Status, Tournament
@@ -16,6 +17,11 @@ from tournaments.policy import access, capacity, households
 class TakesNoMore(Refusal):
     def __init__(self) -> None:
         super().__init__(409, "registration_closed", _("This tournament has started and takes no more players."))
+
+
+class NoHouseBots(Refusal):
+    def __init__(self) -> None:
+        super().__init__(422, "in_person", _("House bots cannot play in an event in person."))
 
 
 def obstacle(tournament: Tournament, by: User, player: User, now: datetime, code: str = "") -> Refusal | None:
@@ -105,8 +111,23 @@ def takes_players(tournament: Tournament, now: datetime | None = None) -> bool:
 
 
 def admits_kind(tournament: Tournament, player: User) -> bool:
-    own_kind = Admits.PEOPLE if player.kind == Kind.PERSON else Admits.BOTS
+    own_kind = Admits.PEOPLE if player.kind in HUMAN_KINDS else Admits.BOTS
     return tournament.admits in (Admits.ALL, own_kind)
+
+
+def check_mode(tournament: Tournament, player: User) -> None:
+    """Binds staff too: a house bot cannot hold cards, and a guest cannot make a move."""
+    if player.kind == Kind.HOUSE and tournament.in_person:
+        raise NoHouseBots
+    if player.kind == Kind.GUEST:
+        check_takes_guests(tournament)
+        if guests.organiser_of(player) != tournament.organiser:
+            raise Refusal(422, "unknown_player", _("%(name)s is another organiser's guest.") % {"name": player})
+
+
+def check_takes_guests(tournament: Tournament) -> None:
+    if not tournament.in_person:
+        raise Refusal(422, "online_event", _("A guest can play only in an event in person."))
 
 
 def check_kind(tournament: Tournament, player: User) -> None:

@@ -16,7 +16,7 @@ from games.clocks.deadlines import Clock
 from games.rules.contract import BadSetup
 from games.setup.start import Terms, settle_options
 from tournaments.formats import BadStages, Stage, read_stages
-from tournaments.models import Recurrence, Tournament
+from tournaments.models import Mode, Recurrence, Tournament
 from tournaments.models.settings import Setting, settings_of
 
 STILL_NOW = timedelta(minutes=10)  # a start this far in the past is taken to mean "at once"
@@ -114,6 +114,8 @@ def checked(plan: TournamentPlan) -> TournamentPlan:
         _refuse("name", _("A tournament needs a name of at most 100 characters."))
     stages = _checked_stages(plan)
     _check_entry(plan, stages[0])
+    if plan.mode == Mode.IN_PERSON:
+        _check_in_person(plan, stages)
     times = {key: in_utc(time, key) for key, time in asdict(plan).items() if isinstance(time, datetime)}
     _check_times(plan)
     return replace(plan, name=name, stages=_as_json(stages), **times)
@@ -170,6 +172,17 @@ def _check_entry(plan: TournamentPlan, first: Stage) -> None:
         _refuse("min_players", _("Only a duplicate stage can start with a single player."))
     if plan.fill_to and plan.admits == "people":
         _refuse("fill_to", _("A tournament for people only cannot be filled up with house bots."))
+
+
+def _check_in_person(plan: TournamentPlan, stages: tuple[Stage, ...]) -> None:
+    if plan.fill_to:
+        _refuse("fill_to", _("House bots cannot play in an event in person."))
+    if plan.admits == "bots":
+        _refuse("admits", _("An event in person cannot be for bots only."))
+    if any(stage.is_duplicate for stage in stages):
+        _refuse("stages", _("Duplicate needs the site to deal, so it cannot be played in person."))
+    if any(stage.at_once for stage in stages):
+        _refuse("stages", _("In person, nobody can sit at several tables, so the rounds cannot all start at once."))
 
 
 def _check_times(plan: TournamentPlan) -> None:

@@ -11,10 +11,11 @@ from games.clocks import deadlines
 from games.models import LiveMatch
 from games.queries import match_state
 from tournaments.models import RoundStatus, Tournament
-from tournaments.queries import open_matches
+from tournaments.queries import open_matches, real_tables
 
 # `forgotten`: paused, or left as a draft, for long. `failing`: the site keeps failing on it; see the server's log.
-Flag = Literal["paused", "forgotten", "failing"]
+# In person, `overdue`: past the round's limit. `reported`: one report awaits a second. `disputed`: the reports differ.
+Flag = Literal["paused", "forgotten", "failing", "overdue", "reported", "disputed"]
 
 
 class AwaitedPlayer(Struct):
@@ -51,7 +52,8 @@ def holdups_of(tournament: Tournament, now: datetime) -> Holdups:
     flags: list[Flag] = ["failing"] if tournament.is_flagged else []
     if tournament.is_over or tournament.is_coming:
         return Holdups("start" if tournament.is_coming else None, None, flags, 0, [])
-    held = sorted(_open_matches(tournament, now), key=_urgency)
+    find_open = _open_sheets if tournament.in_person else _open_matches
+    held = sorted(find_open(tournament, now), key=_urgency)
     shown, latest = held[:MOST_SHOWN], tournament.rounds.exclude(status=RoundStatus.VOID).last()
     if paused_at := tournament.paused_at:
         flags += ["paused", *_forgotten(tournament, paused_at, now)]
@@ -67,7 +69,8 @@ def _forgotten(tournament: Tournament, since: datetime, now: datetime) -> list[F
 
 
 def _urgency(match: OpenMatch) -> tuple[int, int]:
-    return -len(match.flags) - 2 * ("failing" in match.flags), -max((one.seconds for one in match.awaited), default=0)
+    is_stuck = "failing" in match.flags or "disputed" in match.flags
+    return -len(match.flags) - 2 * is_stuck, -max((one.seconds for one in match.awaited), default=0)
 
 
 def _open_matches(tournament: Tournament, now: datetime) -> list[OpenMatch]:
@@ -85,6 +88,29 @@ def _open_matches(tournament: Tournament, now: datetime) -> list[OpenMatch]:
         flags += ["failing"] if failures >= FLAGGED_AFTER else []
         players = [_awaited(*seat, until=paused or now.timestamp()) for seat in seats[match_id]]
         found.append(OpenMatch(match_id, round_number, table, players, paused_at, flags))
+    return found
+
+
+def _open_sheets(tournament: Tournament, now: datetime) -> list[OpenMatch]:
+    found = []
+    for sheet in real_tables.open_sheets(tournament, now):
+        table = sheet.fixture.table
+        paused_at = table.paused_at or tournament.paused_at
+        flags: list[Flag] = ["paused", *_forgotten(tournament, paused_at, now)] if paused_at else []
+        if sheet.is_overdue:
+            flags.append("overdue")
+        if sheet.is_reported:
+            flags.append("disputed" if sheet.reports_differ else "reported")
+        found.append(
+            OpenMatch(
+                match=sheet.fixture.pk,
+                round=sheet.fixture.round.number,
+                table=table.number,
+                awaited=[],
+                paused_at=paused_at,
+                flags=flags,
+            )
+        )
     return found
 
 

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from games.catalogue import rules_of
 from tournaments import formats
+from tournaments.models import Mode
 from tournaments.policy import durations, plans
 from tournaments.policy.plans import TournamentPlan
 from tournaments.queries.match_timing import LEAST_DEMANDING_FIRST, Attendance, MatchTiming
@@ -73,6 +74,10 @@ def outlook_of(plan: TournamentPlan, players: int) -> Outlook:
         warnings += _stage_warnings(number, stage, outline, timings[-1])
     longest = durations.longest_run(stages, players, rules.min_seats)
     likely = timedelta(seconds=min(durations.LONGEST, sum(look.likely_seconds for look in looks)))
+    warnings += _plan_warnings(plan, stages, timings)
+    if plan.mode == Mode.IN_PERSON:  # no clock runs, so only the shape of the event can be wrong
+        longest = None
+        warnings = [warning for warning in warnings if warning.code == "cut_too_large"]
     return Outlook(
         players=players,
         stages=looks,
@@ -81,7 +86,7 @@ def outlook_of(plan: TournamentPlan, players: int) -> Outlook:
         seconds_for_each_turn=ceil(min(timing.time_for_each_turn for timing in timings)),
         likely_end=plan.starts_at + likely,
         latest_end=plan.starts_at + longest if longest else None,
-        warnings=warnings + _plan_warnings(plan, stages, timings),
+        warnings=warnings,
     )
 
 

@@ -38,8 +38,8 @@ def _account(name: str, bot: bool, staff: bool) -> User:
         user = create_player(name, kind=Kind.BOT if bot else Kind.PERSON)
         if bot:
             moderation.approve_bot(user)
-    if user.kind == Kind.HOUSE or not user.is_active:
-        raise CommandError(f"{user.username} is a house bot, banned or closed, and cannot have a token.")
+    if user.kind in (Kind.HOUSE, Kind.GUEST) or not user.is_active:
+        raise CommandError(f"{user.username} is a house bot, a guest, banned or closed, and cannot have a token.")
     if staff:
         User.objects.filter(pk=user.pk).update(is_staff=True, is_superuser=True)
     return user

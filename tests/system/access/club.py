@@ -16,6 +16,7 @@ from django.db import transaction
 from django.test import Client
 from django.utils import timezone
 
+from accounts import guests
 from accounts.auth.tokens import issue_token
 from accounts.models import Admission
 from foundation.http import rate_limits
@@ -31,6 +32,7 @@ from ratings.models import Player, Result
 from tests.games.rules.playing import seed_for
 from tests.harness import events, play
 from tests.harness.slow_work import transaction_of_the_test
+from tests.tournaments.in_person import nights
 from tournaments.actions import calendars
 from tournaments.director import par
 
@@ -90,6 +92,7 @@ class Club:
         self._hold_events()
         self._hold_a_duplicate()
         self._keep_records()
+        self._hold_a_night()
         self.live = {game: self._table_in_play(game) for game in OFFERINGS}
         self.places["own_match"] = self.live[self.places["game"]][1].pk
 
@@ -162,6 +165,17 @@ class Club:
             "upload": imports.upload(game, MARKUP, results.encode(), self.users["organiser"]).pk,
             "result": Result.objects.first().pk,
             "name": Player.objects.create(name=MARKUP, key=MARKUP).pk,
+        }
+
+    def _hold_a_night(self):
+        organiser, members = self.users["organiser"], [self.users["player"], self.users["rival"]]
+        night = nights.night(players=members, guests=["Bà Lan"], organiser=organiser, name=f"Night {MARKUP}")
+        guest = guests.find(organiser, "Bà Lan")
+        self.places |= {
+            "night": night.pk,
+            "sheet": events.open_matches(night)[0].pk,
+            "guest": guest.pk,
+            "claim": guests.claim_code_of(guest),
         }
 
     def _table_in_play(self, game):

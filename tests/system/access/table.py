@@ -85,6 +85,28 @@ API = [
     *post(MANAGERS, _EVENT, "adjust/", player="rival", points=1, reason="Why not"),
 ]
 
+_SHEET = "/api/v1/matches/{sheet}/"
+IN_PERSON = [
+    *get(MANAGERS | SEATED & PEOPLE, _SHEET, "report/"),
+    *post(MANAGERS | SEATED & PEOPLE, _SHEET, "report/", ranks=[1, 2, 3]),
+    *post(SEATED & PEOPLE, _SHEET, "dispute/", reason="Why not"),
+    *post(MANAGERS, _SHEET, "uphold/"),
+    *post(MANAGERS, "/api/v1/tournaments/{night}/entries/", guest="Tom"),
+    *post(SEATED & PEOPLE, "/api/v1/casual-games/", game="{game}", seats=["player", "rival"], ranks=[1, 2]),
+    *get(ANYONE, "/matches/", "{sheet}/", "{sheet}/report/"),
+    *post(MANAGERS | SEATED & PEOPLE, "/matches/{sheet}/report/", place0="1", place1="2", place2="3"),
+    *post(SEATED & PEOPLE, "/matches/{sheet}/report/", intent="dispute", reason="Why not"),
+    *post(MANAGERS, "/matches/{sheet}/report/", intent="uphold"),
+    *both(PEOPLE, "/play/{game}/log/"),
+    *get(ANYONE, "/tournaments/{night}/", "", "projector/", "my-table/"),
+    *get(MANAGERS, "/organise/{night}/", "", "seating/", "slips/"),
+    *get(ORGANISERS, "/organise/guests/"),
+    *both(MANAGERS, "/organise/guests/{guest}/", intent="rename", name="Lan"),
+    *get(ANYONE, "/claim/{claim}/"),
+    *post(PEOPLE - {"organiser"}, "/claim/{claim}/"),  # the guest is playing in the organiser's own event
+    *both(NOBODY, "/claim/guessed/"),
+]
+
 PAGES = [
     *get(ANYONE, "/", "", "healthz", "manifest.webmanifest", "service-worker.js", "offline/"),
     *get(ANYONE, "/metrics"),  # from this machine
@@ -182,5 +204,5 @@ def rows_for(places):
 
     return [
         row._replace(path=filled(row.path), body=row.body and {name: filled(one) for name, one in row.body.items()})
-        for row in (*API, *PAGES, *ADMIN)
+        for row in (*API, *IN_PERSON, *PAGES, *ADMIN)
     ]

@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from tests.tournaments.stateful import corrections, steps  # noqa: F401 - each registers its steps
 from tests.tournaments.stateful.agreement import check_agreement
+from tests.tournaments.stateful.in_person import STEPS_IN_PERSON, for_real_cards
 from tests.tournaments.stateful.invariants import INVARIANTS
 from tests.tournaments.stateful.plans import DAY, some_plan
 from tests.tournaments.stateful.world import World
@@ -31,6 +32,7 @@ def run_event(cast, seed, **settings):
     """Gives the world as it ended. `settings` replace the random ones. Nothing stays in the database."""
     with _repeatable(seed) as clock, _rolled_back():
         world = World(cast, Random(seed), clock)
+        world.in_person = settings.get("mode") == "in_person"
         try:
             _create(world, settings)
             _meddle(world, world.random.randint(10, MOST_STEPS))
@@ -71,6 +73,8 @@ def _noon_tomorrow():
 
 def _create(world, settings):
     random, plan = world.random, some_plan(world.random, timezone.now()) | settings
+    if world.in_person:
+        plan["stages"] = [for_real_cards(stage) for stage in plan["stages"]]
     world.story.append(f"The plan: {plan}")
     reply = world.cast.clients["organiser"].post("tournaments/", plan)
     assert reply.status_code == 201, reply.content
@@ -85,8 +89,9 @@ def _meddle(world, count):
         world.clock.shift(timedelta(seconds=1))
         world.workers_are_late = world.random.random() < 0.1
         moment = steps.moment_of(world.view)
-        weights = [by_moment[moment] for by_moment in steps.STEPS.values()]
-        [chosen] = world.random.choices(list(steps.STEPS), weights)
+        possible = steps.STEPS | STEPS_IN_PERSON if world.in_person else steps.STEPS
+        weights = [by_moment[moment] for by_moment in possible.values()]
+        [chosen] = world.random.choices(list(possible), weights)
         chosen(world)
         _check(world)
         if world.random.random() < 0.03:
@@ -107,7 +112,7 @@ def _bring_to_an_end(world):
     world.settle()
     _check(world)
     has_limits = all(stage["round_limit"] for stage in world.view.tournament["stages"])
-    is_left_alone = has_limits and world.random.random() < 0.1
+    is_left_alone = has_limits and world.random.random() < 0.1 and not world.in_person
     for _ in range(3 * MOST_ROUNDS):
         world.clock.shift(timedelta(seconds=1))
         view = world.view

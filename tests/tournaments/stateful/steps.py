@@ -393,6 +393,8 @@ def set_swiss_rounds(world):
 
 
 def is_paused(world, match):
+    if match and world.in_person:  # the match has no clock
+        return any(one["match"] == match and one["paused_at"] for one in world.get("holdups/")["matches"])
     return world.get(f"/api/v1/matches/{match}/")["clock"]["paused"] if match else world.view.tournament["paused"]
 
 

@@ -11,6 +11,7 @@ import pytest
 from ratings.ledger import writing
 from tests.harness.events import at_once, knockout, swiss
 from tests.tournaments.stateful import corrections, steps
+from tests.tournaments.stateful.in_person import IN_PERSON
 from tests.tournaments.stateful.plans import STAGE_KINDS
 from tests.tournaments.stateful.running import Broken, run_event
 from tests.tournaments.stateful.world import Cast
@@ -36,6 +37,11 @@ def test_a_random_event_stays_right(seed):
 def test_a_random_event_with_rounds_at_once_stays_right(seed):
     stages = [at_once(round_limit=86_400), at_once(rounds=2, cut=3, round_limit=86_400)]
     assert run_event(Cast(), seed, stages=stages, late_entry=False).story
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_random_event_in_person_stays_right(seed):
+    assert run_event(Cast(), seed, **IN_PERSON).story
 
 
 def test_every_format_and_every_act_is_tried():

@@ -124,6 +124,7 @@ class World:
     def __init__(self, cast, random, clock):
         self.cast, self.random, self.clock = cast, random, clock
         self.id = None
+        self.in_person = False
         self.view = View(self)
         self.story = []  # printed with a failure
         self.accepted = Counter()  # requests that were not refused, by route

@@ -1,9 +1,12 @@
 """What an organiser says to the entrants."""
 
+from django.db.models import F
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from accounts.models import Kind
 from foundation.refusals import Refusal
+from games.models import Seat
 from games.queries import match_state
 from tournaments import notices
 from tournaments.actions.acts.definition import Wording, organiser_act
@@ -70,6 +73,10 @@ def remind(tournament: Tournament, intent: Intent, act: Act, player: str = "") -
 
 
 def _awaited(tournament: Tournament, intent: Intent) -> tuple[str, set[int]]:
+    if tournament.in_person and not tournament.is_coming:
+        open_seats = Seat.objects.filter(match__in=open_matches.open_fixtures(tournament).values("match"), forfeit="")
+        silent = open_seats.filter(player__kind=Kind.PERSON).exclude(match__reports__by=F("player"))
+        return notices.YOUR_RESULT, {player for player in silent.values_list("player", flat=True) if player}
     if not tournament.is_coming:
         seats = match_state.awaited_seats().filter(match__in=open_matches.open_fixtures(tournament).values("match"))
         return notices.YOUR_MOVE, set(seats.values_list("player", flat=True))

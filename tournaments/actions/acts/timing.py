@@ -53,6 +53,8 @@ def extend(tournament: Tournament, intent: Intent, act: Act, seconds: int) -> bo
     match_ids = open_matches.open_match_ids(tournament)
     if played is None or not _has_open_round(tournament):
         raise Refusal(409, "no_open_round", _("No round is being played, so there is nothing to extend."))
+    if tournament.in_person and played.ends_at is None:
+        raise Refusal(409, "no_limit", _("This round has no limit, so there is nothing to extend."))
     clock_changes.extend(match_ids, by := timedelta(seconds=seconds))
     act.details, act.undo_notes = played.position | {"seconds": seconds}, {"round": played.pk}
     if played.ends_at:

@@ -7,11 +7,12 @@ from datetime import datetime
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from accounts import names
-from accounts.models import User
+from accounts import guests, names
+from accounts.models import Kind, User
 from accounts.players import house_bots, player_named
 from foundation.refusals import Refusal
-from games.models import LiveSeat
+from games.models import LiveSeat, Seat
+from games.models import Status as MatchStatus
 from games.setup.friendlies import house_level
 from tournaments import log, notices
 from tournaments.director import forfeits, places, rounds
@@ -38,11 +39,18 @@ def entry_named(tournament: Tournament, name: str) -> Entry:
 
 
 def player_for(tournament: Tournament, name: str) -> User:
-    """The account so named, or for `house:LEVEL` a house bot that is not yet in the tournament."""
+    """The account or guest so named, or for `house:LEVEL` a house bot that is not yet in the tournament."""
+    player = _player_named(tournament, name)
+    admission.check_mode(tournament, player)
+    return player
+
+
+def _player_named(tournament: Tournament, name: str) -> User:
     if level := house_level(name):
         taken = tournament.entries.filter(player__house_level=level).values_list("player", flat=True)
         return house_bots(level, 1, besides=set(taken))[0]
-    return player_named(name)
+    guest = User.objects.named(name).filter(kind=Kind.GUEST, is_active=True).first()
+    return guest or player_named(name)
 
 
 def enter(tournament: Tournament, intent: Intent, name: str = "", *, invitation: str = "") -> tuple[Entry, bool]:
@@ -79,6 +87,14 @@ def enter(tournament: Tournament, intent: Intent, name: str = "", *, invitation:
             kind = ActKind.ENTER if asked else ActKind.INVITE
             log.record(tournament, kind, intent.now, by=by, reason=reason, player=player, key=intent.key)
         return entry, True
+
+
+def enter_guest(tournament: Tournament, intent: Intent, name: str) -> tuple[Entry, bool]:
+    """Enter the organiser's guest of that name, who is made if need be. One who has an account by now is invited."""
+    access.check_manager(intent.by, tournament)
+    with changing(tournament, intent.now):
+        admission.check_takes_guests(tournament)
+        return enter(tournament, intent, guests.find_or_add(tournament.organiser, name).username)
 
 
 @transaction.atomic
@@ -135,8 +151,9 @@ def withdraw(tournament: Tournament, intent: Intent, name: str = "") -> Entry:
 
 def _leave_last_table(tournament: Tournament, intent: Intent, entry: Entry) -> None:
     """A replaced player has no place to give up, but the round may still await them."""
-    seats = LiveSeat.objects.filter(player=entry.player, left_at=None)
-    if seats.filter(match__fixture__round__tournament=tournament).exists():
+    seats = Seat.objects.filter(player=entry.player, forfeit="", match__status=MatchStatus.PLAYING)
+    leaving = LiveSeat.objects.filter(player=entry.player, left_at__isnull=False).values("match")
+    if seats.filter(match__fixture__round__tournament=tournament).exclude(match__in=leaving).exists():
         forfeits.check_not_at_table_with(tournament, intent.by, entry.player)
         _log_if_managed(tournament, intent, ActKind.WITHDRAW, entry)
         forfeits.forfeit_seats(tournament, [entry.player], intent.now)

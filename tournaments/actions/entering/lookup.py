@@ -76,7 +76,7 @@ def near_misses(unknown: Sequence[str], besides: Collection[str]) -> dict[str, s
         for spelling in _spellings(name):
             meant[spelling].append(name)
     near: dict[str, dict[str, str]] = defaultdict(dict)
-    accounts = User.objects.filter(is_active=True).exclude(kind=Kind.HOUSE).values_list("username", flat=True)
+    accounts = User.objects.filter(is_active=True, kind__in=[Kind.PERSON, Kind.BOT]).values_list("username", flat=True)
     for username in accounts if meant else ():
         for spelling in () if username in besides else meant.keys() & _spellings(username):
             for name in meant[spelling]:

@@ -9,7 +9,8 @@ from typing import Literal
 from django.utils.translation import gettext as _
 from msgspec import Struct
 
-from accounts.models import User
+from accounts import guests
+from accounts.models import Kind, User
 from foundation import spreadsheets
 from foundation.refusals import Refusal
 from foundation.text.addresses import has_ascii_mailbox
@@ -24,7 +25,8 @@ MOST_INVITATIONS = 1_000  # to one tournament, unless staff ask: the site must n
 
 Outcome = Literal["entered", "waiting", "invited", "mailed", "already", "unreachable", "refused"]
 NEW: tuple[Outcome, ...] = ("entered", "waiting", "invited", "mailed")
-# For a line that may or may not mean an account, by the line's address: True takes the account, False the address.
+# For a line that may or may not mean an account, by its address, or with none by its name.
+# True takes the account. False takes the address, or at an event in person a guest.
 Choices = Mapping[str, bool]
 
 
@@ -32,7 +34,7 @@ class RosterPlayer(Struct):
     """`mailed`: has no account and is invited by mail. `unreachable`: has neither an account nor an address.
 
     `matched_by` says how `account` or `candidate` was found. A line with a `candidate` may mean that account or
-    somebody else, and the organiser may choose.
+    somebody else, and the organiser may choose. At an event in person, a line that means no account is a `guest`.
     """
 
     name: str
@@ -44,6 +46,7 @@ class RosterPlayer(Struct):
     suggestion: str | None = None  # if `unreachable`, a user name that may have been meant
     matched_by: lookup.MatchedBy | None = None
     candidate: str | None = None
+    guest: Literal["new", "known"] | None = None
 
 
 class RosterProblem(Struct):
@@ -67,7 +70,7 @@ def preview(tournament: Tournament, by: User, source: bytes | str, choices: Choi
 
 def digest_of(rows: Sequence[RosterPlayer]) -> str:
     """Differs between previews that promise different things."""
-    promised = [(row.line, row.account, row.candidate, row.outcome) for row in rows]
+    promised = [(row.line, row.account, row.candidate, row.outcome, row.guest) for row in rows]
     return sha256(repr(promised).encode()).hexdigest()
 
 
@@ -90,7 +93,7 @@ def enter(
         if previewed and previewed != digest_of(_Judge(tournament, intent.by, {}).rows(roster.players, candidates)):
             detail = _("Something has changed since the preview, so nothing was imported. Here is a new one.")
             raise Refusal(409, "situation_changed", detail)
-        _carry_out(tournament, rows, candidates, act)
+        _carry_out(tournament, rows, act)
         act.details = dict(Counter(row.outcome for row in rows))
         return True
 
@@ -103,11 +106,13 @@ def enter(
 def invite_address(tournament: Tournament, act: Act, by: User, name: str, email: str) -> None:
     """As a roster of one line with that address. The caller holds the tournament's lock."""
     candidates = lookup.candidates_for([roster_file.RosterLine("", email, 1)])
-    [row] = _Judge(tournament, by, {}).rows([roster_file.RosterLine(name, email, 1)], candidates)
+    judge = _Judge(tournament, by, {})
+    judge.takes_guests = False
+    [row] = judge.rows([roster_file.RosterLine(name, email, 1)], candidates)
     if row.outcome not in NEW:
         detail = row.detail or _("That address, or its account, is already on the list.")
         raise Refusal(409, "not_invited", detail, field="new_email")
-    _carry_out(tournament, [row], candidates, act)
+    _carry_out(tournament, [row], act)
 
 
 def _read(source: bytes | str) -> roster_file.Roster:
@@ -145,10 +150,17 @@ class _Judge:
         invited = sum(status == EntryStatus.INVITED for status in self.statuses.values())
         taken_back = tournament.acts.filter(kind__in=[ActKind.REVOKE_INVITATION, ActKind.CORRECT_INVITATION]).count()
         self.asked = len(self.mailed) + invited + taken_back
+        self.takes_guests = tournament.in_person
+        self.known: dict[str, User] = {}
+        self.new_guests: set[str] = set()
+        self.room_for_guests = 0
 
     def rows(
         self, lines: Sequence[roster_file.RosterLine], candidates: Sequence[lookup.Candidate | None]
     ) -> list[RosterPlayer]:
+        if self.takes_guests:
+            self.known = guests.known_to(self.tournament.organiser, [line.name for line in lines])
+            self.room_for_guests = guests.MOST_GUESTS - guests.guests_of(self.tournament.organiser).count()
         return [self._row(line, candidate) for line, candidate in zip(lines, candidates, strict=True)]
 
     def _row(self, line: roster_file.RosterLine, candidate: lookup.Candidate | None) -> RosterPlayer:
@@ -158,7 +170,9 @@ class _Judge:
             if candidate.is_doubtful and candidate.account.is_active:
                 row.candidate = candidate.account.username
         try:
-            if candidate and self._means_account(line, candidate):
+            if self.takes_guests and line.name:
+                self._account_or_guest(row, line, candidate)
+            elif candidate and self._means_account(line, candidate):
                 row.account = candidate.account.username
                 row.outcome = self._known(candidate.account)
             else:
@@ -167,6 +181,42 @@ class _Judge:
             row.outcome = "unreachable" if refusal.code == "unreachable" else "refused"
             row.detail = refusal.detail
         return row
+
+    def _account_or_guest(
+        self, row: RosterPlayer, line: roster_file.RosterLine, candidate: lookup.Candidate | None
+    ) -> None:
+        """A guest whom the organiser knows comes before an account that merely has the same name."""
+        known = self.known.get(guests.key_of(line.name))
+        player = known
+        if candidate and candidate.account.kind == Kind.GUEST:
+            player = candidate.account
+        elif candidate and candidate.account.is_active and candidate.account != known:
+            is_certain = candidate.matched_by != "name" and not candidate.is_doubtful
+            if not is_certain:
+                row.candidate = candidate.account.username
+            usually = known is None and self._means_account(line, candidate)
+            if is_certain or self.choices.get(line.email or line.name, usually):
+                player = candidate.account
+        if player is None:
+            row.guest, row.outcome = "new", self._new_guest(line.name)
+            return
+        row.account, row.guest = player.username, "known" if player.kind == Kind.GUEST else None
+        row.outcome = self._known(player)
+
+    def _new_guest(self, name: str) -> Outcome:
+        key = guests.key_of(guests.checked_name(name))
+        if key in self.new_guests:
+            return "already"
+        if not self.is_open:
+            raise admission.TakesNoMore
+        if len(self.new_guests) >= self.room_for_guests:
+            raise guests.TooManyGuests
+        self.new_guests.add(key)
+        return self._take_a_place()
+
+    def _take_a_place(self) -> Outcome:
+        self.room -= 1
+        return "entered" if self.room >= 0 else "waiting"
 
     def _means_account(self, line: roster_file.RosterLine, candidate: lookup.Candidate) -> bool:
         """Unless the organiser says so, a name alone does not outweigh an address."""
@@ -201,6 +251,7 @@ class _Judge:
         status, asked = self.statuses.get(account.pk), access.needs_no_asking(self.by, account)
         if status and not (status == EntryStatus.INVITED and asked):
             return "already"
+        admission.check_mode(self.tournament, account)
         if not self.by.is_superuser:
             admission.check_kind(self.tournament, account)
         if not asked:
@@ -214,8 +265,7 @@ class _Judge:
         self.statuses[account.pk] = EntryStatus.ENTERED
         if not asked:
             return "invited"
-        self.room -= 1
-        return "entered" if self.room >= 0 else "waiting"
+        return self._take_a_place()
 
     def _count_invitation(self) -> None:
         if self.asked >= MOST_INVITATIONS and not self.by.is_superuser:
@@ -224,10 +274,12 @@ class _Judge:
         self.asked += 1
 
 
-def _carry_out(
-    tournament: Tournament, rows: list[RosterPlayer], candidates: list[lookup.Candidate | None], act: Act
-) -> None:
-    found = [(row.outcome, one.account) for row, one in zip(rows, candidates, strict=True) if one]
+def _carry_out(tournament: Tournament, rows: list[RosterPlayer], act: Act) -> None:
+    for row in rows:
+        if row.guest == "new" and row.outcome in NEW:
+            row.account = guests.find_or_add(tournament.organiser, row.name).username
+    accounts = User.objects.in_bulk({row.account for row in rows if row.account}, field_name="username")
+    found = [(row.outcome, accounts[row.account]) for row in rows if row.account in accounts]
     if entering := [account for outcome, account in found if outcome in ("entered", "waiting")]:
         places.give(tournament, entering, EntryStatus.ENTERED, act.made_at)
     if invited := [account for outcome, account in found if outcome == "invited"]:

@@ -39,6 +39,7 @@ ACTS |= {
     "amend": course.Amend,
     "copy": course.Copy,
     "invite": entering.Invite,
+    "add-guests": entering.AddGuests,
     "add-bots": entering.AddBots,
     "check-in": entering.CheckIn,
     "withdraw": entering.Withdraw,

@@ -1,15 +1,21 @@
 """Forms for inviting, checking in and withdrawing players."""
 
+from dataclasses import replace
 from typing import ClassVar
 
 from django import forms
+from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
+from accounts import guests
+from tournaments.actions.acts.substitutes import invite_substitute
 from tournaments.actions.entering import entries
+from tournaments.locking import changing
 from tournaments.log import Intent
 from tournaments.models import HOLDING, EntryStatus, Level
 from tournaments.organiser.acts.base import ActForm, NamesField, player_field
 from tournaments.organiser.fields import reason_field
+from tournaments.policy import admission
 
 MOST_AT_ONCE = 64
 
@@ -40,6 +46,33 @@ class Invite(_OnEntrants):
 
     def perform(self, intent: Intent) -> object:
         return entries.enter_all(self.tournament, intent, self.cleaned_data["names"])
+
+
+class AddGuests(_OnEntrants):
+    title = button = _("Add guests")
+    explanation = _(
+        "A guest needs no account, and is found again by the same name. "
+        "After the start they play from the next round, or wait as substitutes if no more can enter."
+    )
+    done, unneeded = _("They are on the list."), _("They were on the list already.")
+    names = NamesField(label=_("Names"), help_text=_("One a line."), most=MOST_AT_ONCE)
+
+    def prepare(self) -> None:
+        self.fields["names"].widget.attrs["autocapitalize"] = "words"
+
+    @transaction.atomic
+    def perform(self, intent: Intent) -> object:
+        added = [self._add(replace(intent, key=""), name) for name in self.cleaned_data["names"]]
+        return any(added)
+
+    def _add(self, intent: Intent, name: str) -> bool:
+        tournament = self.tournament
+        if admission.takes_players(tournament) or tournament.is_over:
+            return entries.enter_guest(tournament, intent, name)[1]
+        with changing(tournament, intent.now):
+            admission.check_takes_guests(tournament)
+            guest = guests.find_or_add(tournament.organiser, name)
+            return bool(invite_substitute(tournament, intent, player=guest.username))
 
 
 class AddBots(_OnEntrants):
