@@ -34,6 +34,7 @@ urlpatterns = [
     path("bots/", include("games.pages.bots_urls")),
     path("demo/<key>/", demo.sign_in, name="demo"),
     path("queue/", include("matchmaking.urls")),
+    path("daily/", include("tournaments.pages.daily_urls")),
     path("tournaments/", include("tournaments.pages.urls")),
     path("organise/", include("tournaments.organiser.urls")),
     path("admin/", admin.site.urls),

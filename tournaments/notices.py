@@ -135,6 +135,8 @@ def entrants(tournament: Tournament) -> list[int]:
 def round_started(
     tournament: Tournament, played: Round, seated: Iterable[User], resting: Iterable[User], now: datetime
 ) -> None:
+    if tournament.day:  # its players have just asked for their deals
+        return
     at_a_table = _of_round(
         tournament, played, "round", ROUND_UNTIL if played.ends_at and not tournament.in_person else ROUND
     )
@@ -150,6 +152,8 @@ def draft_ready(tournament: Tournament, draft: Round, now: datetime) -> None:
 
 
 def finished(tournament: Tournament, now: datetime) -> None:
+    if tournament.day:  # it would be a mail every night
+        return
     places = list(tournament.entries.exclude(place=None).values_list("player", "place", "status"))
     occasion = f"over:{now.timestamp():.0f}"  # a redraw can bring a second end
     news = notice(tournament, occasion, Category.EVENT_OVER, FINISHED, players=len(places))

@@ -22,7 +22,7 @@ from games.queries.schemas import MatchState
 from games.signals import event_names_requested
 from tournaments.actions import calendars, rulings
 from tournaments.models import Entry, EntryStatus, Fixture, Status, Tournament
-from tournaments.pages import deals, listing, wording
+from tournaments.pages import daily, deals, listing, wording
 
 ON_THE_HOME_PAGE, ON_A_PROFILE = 4, 10
 ON_A_BOTS_PAGE = IN_THE_VACATION_FORM = 20
@@ -31,6 +31,12 @@ ON_A_BOTS_PAGE = IN_THE_VACATION_FORM = 20
 @receiver(event_names_requested)
 def name_events(match_ids: list[str], **signal: Any) -> dict[str, str]:
     return listing.match_captions(match_ids)
+
+
+@panel("daily_deal")
+def daily_deal(request: HttpRequest, _subject: None) -> str:
+    context = daily.offers_for(request.user, timezone.now())
+    return render_to_string("tournaments/daily/panel.html", context, request) if context["offers"] else ""
 
 
 @panel("home")
@@ -88,7 +94,9 @@ def offer_a_ruling(request: HttpRequest, state: MatchState) -> str:
 
 @panel("profile")
 def places_won(request: HttpRequest, player: User) -> str:
-    placed = Entry.objects.filter(place__isnull=False, tournament__status=Status.FINISHED).order_by()
+    placed = Entry.objects.filter(
+        place__isnull=False, tournament__status=Status.FINISHED, tournament__day=None
+    ).order_by()
     own = placed.filter(player=player)
     latest = list(own.select_related("tournament").order_by("-tournament__finished_at")[:ON_A_PROFILE])
     if not latest:
@@ -116,6 +124,7 @@ def tournaments_that_go_on(request: HttpRequest, player: User) -> str:
     within_reach = timezone.now() + timedelta(days=vacations.LONGEST_DAYS)
     if vacations.is_away(player, timezone.now()) and player.away_until:
         within_reach = player.away_until
+    entries = entries.filter(tournament__day=None)
     rows = []
     for entry in entries.select_related("tournament").order_by("tournament__starts_at")[:IN_THE_VACATION_FORM]:
         tournament = entry.tournament

@@ -18,7 +18,7 @@ def add_to_export(user: User, **_: Any) -> dict[str, Any]:
 
 def tournaments(user: User) -> dict[str, Any]:
     entries = Entry.objects.filter(Q(player=user) | Q(player__owner=user), tournament__private=False)
-    entry = ("tournament_id", "status", "entered_at", "checked_in_at", "team", "seed", "rating", "place")
+    entry = ("tournament_id", "status", "entered_at", "checked_in_at", "team", "seed", "rating", "place", "points")
     about_them = Q(player=user) | Q(other=user)
     acts = Act.objects.filter(Q(by=user) | (about_them & Q(tournament__private=False) & ~Q(kind__in=PRIVATE_KINDS)))
     organised = Tournament.objects.filter(organiser=user).order_by("created_at")

@@ -50,7 +50,7 @@ def feed_of(user: User, now: datetime) -> bytes:
     calendar.add("x-wr-calname", _("Slowplay tournaments"))
     calendar.add("refresh-interval", vDuration(REFRESH), {"value": "DURATION"})
     recent = Q(tournament__finished_at=None) | Q(tournament__finished_at__gt=now - KEPT_AFTER_THE_END)
-    held = Entry.objects.holding().filter(recent, player=user).select_related("tournament")
+    held = Entry.objects.holding().filter(recent, player=user, tournament__day=None).select_related("tournament")
     entries = {entry.tournament_id: entry for entry in held.order_by("-tournament__starts_at")[:MOST_TOURNAMENTS]}
     for entry in entries.values():
         for event in _beginning(entry, now):

@@ -48,7 +48,7 @@ class TournamentsQuery(Struct):
 class TournamentsView(APIView):
     @endpoint("Tournaments, latest start first", operation_id="tournaments_list")
     def get(self, request: Request, query: TournamentsQuery) -> Page[TournamentState]:
-        listed = access.visible_to(viewer(request))
+        listed = access.visible_to(viewer(request)).filter(day=None)
         if query.status:
             listed = listed.filter(status=query.status)
         if query.game:

@@ -44,6 +44,8 @@ def promise_end(tournament: Tournament, players: int, now: datetime) -> None:
 
 def round_end(tournament: Tournament, event: formats.Event, stage: int, now: datetime, full: bool) -> datetime | None:
     """The limit of the round that follows `event`'s. `full`: an organiser held it up, so it is not cut short."""
+    if tournament.day and tournament.ends_by:  # midnight, however late its first player came
+        return tournament.ends_by - CLOSING
     seconds = event.stages[stage].round_limit
     if seconds is None:
         return None

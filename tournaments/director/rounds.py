@@ -119,5 +119,5 @@ def _finish(snapshot: Snapshot, ending: Ending, now: datetime) -> None:
 
 
 def _give_places(snapshot: Snapshot) -> None:
-    places = [{"id": row.player, "place": row.rank} for row in formats.standings(snapshot.event)]
+    places = [{"id": row.player, "place": row.rank, "points": row.points} for row in formats.standings(snapshot.event)]
     sql.update("tournaments_entry", places)

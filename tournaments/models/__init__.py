@@ -1,6 +1,7 @@
 """What is stored of a tournament."""
 
 from tournaments.models.calendars import CalendarKey
+from tournaments.models.daily import DailySwitch
 from tournaments.models.duplicates import RoundDeal
 from tournaments.models.entries import HOLDING, Entry, EntryStatus, Invitation
 from tournaments.models.events import Admits, Ending, Forecast, Level, Mode, Note, Seeding, Status, Tournament
@@ -15,6 +16,7 @@ __all__ = [
     "Adjustment",
     "Admits",
     "CalendarKey",
+    "DailySwitch",
     "Ending",
     "Entry",
     "EntryStatus",

@@ -60,6 +60,7 @@ class Entry(models.Model):
     place = models.PositiveIntegerField(
         _("place"), null=True, blank=True, help_text=_("Once the tournament has finished.")
     )
+    points = models.FloatField(null=True, editable=False)  # at the end, in the last stage that it reached
 
     objects = Entries.as_manager()
 

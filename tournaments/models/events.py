@@ -204,6 +204,7 @@ class Tournament(Timed):
         Recurrence, models.PROTECT, null=True, editable=False, related_name="editions", db_index=False
     )
     edition = models.PositiveIntegerField(_("edition"), null=True, editable=False)  # from 1, in its recurrence
+    day = models.DateField(null=True, editable=False)  # in UTC, if it is a daily deal; those are in no list
 
     created_at = models.DateTimeField(_("created"))
     starts_at = models.DateTimeField(_("start"))
@@ -218,7 +219,10 @@ class Tournament(Timed):
         verbose_name = _("tournament")
         verbose_name_plural = _("tournaments")
         indexes = [models.Index(fields=["status", "starts_at"], name="tournaments_by_start")]
-        constraints = [models.UniqueConstraint(fields=["recurrence", "edition"], name="one_tournament_an_edition")]
+        constraints = [
+            models.UniqueConstraint(fields=["recurrence", "edition"], name="one_tournament_an_edition"),
+            models.UniqueConstraint(fields=["day", "game"], name="one_daily_deal_a_game"),
+        ]
 
     def __str__(self) -> str:
         return self.name

@@ -31,14 +31,14 @@ def index(request: HttpRequest) -> HttpResponse:
     listed = (
         mine.filter(OVER).order_by("-finished_at", "pk") if past else mine.exclude(OVER).order_by("starts_at", "pk")
     )
-    page = Paginator(listed.filter(name__icontains=wanted), PER_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(listed.filter(name__icontains=wanted, day=None), PER_PAGE).get_page(request.GET.get("page"))
     context = {
         "attention": [(one, _trouble(one, timezone.now())) for one in _troubled(mine)[:PER_PAGE]],
         "page": page,
         "rows": _rows(list(page)),
         "past": past,
         "wanted": wanted,
-        "has_any": mine.exists(),
+        "has_any": mine.filter(day=None).exists(),
         "has_guests": guests.managed_by(user_of(request)).exists(),
         "presets": presets.PRESETS,
     }

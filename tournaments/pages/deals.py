@@ -29,7 +29,7 @@ from tournaments.policy.access import Viewer
 from tournaments.queries import duplicates
 from tournaments.queries.duplicates import Finisher
 
-PER_PAGE, IN_THE_PANEL = 50, 3
+PER_PAGE, IN_THE_PANEL = 50, 4
 Moves = Sequence[tuple[int, Action]]  # one seat's, each with its turn
 
 

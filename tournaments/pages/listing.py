@@ -91,7 +91,9 @@ def index(request: HttpRequest) -> HttpResponse:
 
 def groups_of(viewer: Viewer, now: datetime, game: str = "") -> dict[str, QuerySet[Tournament]]:
     """By the keys of TITLES. A draft is listed only among the tournaments of those who are asked into it."""
-    every = Tournament.objects.filter(game=game) if game else Tournament.objects.all()
+    every = Tournament.objects.filter(day=None)
+    if game:
+        every = every.filter(game=game)
     public, groups = every.filter(private=False), {}
     if isinstance(viewer, User):
         statuses = [EntryStatus.ENTERED, EntryStatus.WAITING, EntryStatus.INVITED]
@@ -134,9 +136,11 @@ def summaries(tournaments: Iterable[Tournament], viewer: Viewer, now: datetime) 
 
 def match_captions(match_ids: list[str]) -> dict[str, str]:
     """Each match's tournament. A table's matches run at once and look alike, so their numbers come first."""
-    columns = ("match_id", "number", "round__stage", "round__tournament__stages", "round__tournament__name")
+    of_tournament = [f"round__tournament__{column}" for column in ("stages", "name", "day")]
+    rows = Fixture.objects.filter(pk__in=match_ids).values_list("match_id", "number", "round__stage", *of_tournament)
     captions = {}
-    for match_id, number, stage, stages, name in Fixture.objects.filter(pk__in=match_ids).values_list(*columns):
+    for match_id, number, stage, stages, stored_name, day in rows:
+        name = _("Daily deal") if day else stored_name
         series = stages[stage]["matches_per_table"]
         words = _("Match %(number)s of %(count)s")
         if stages[stage]["format"] == "duplicate":

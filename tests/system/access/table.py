@@ -151,6 +151,10 @@ PAGES = [
     *post(PEOPLE, "/tournaments/{coming}/", "enter/", "check-in/", bot="", invitation=""),
     *both(PEOPLE, "/tournaments/{coming}/withdraw/", bot=""),
     *post(MANAGERS, "/tournaments/{draft}/enter/"),
+    *get(ANYONE, "/daily/", "", "{game}/"),
+    *both(PEOPLE, "/daily/{game}/play/"),
+    *get(PEOPLE, "/daily/switch/"),  # it only leads to the page that has the switch
+    *post(STAFF, "/daily/switch/", on="no"),
     # Organising
     *get(ORGANISERS, "/organise/"),
     *both(ORGANISERS, "/organise/new/"),

@@ -31,11 +31,16 @@ from tournaments.formats import (
     standings,
 )
 
+# A duplicate stage seats each entrant alone, so it needs no second player.
+SEATED_TOGETHER = [format for format in FORMATS if format != "duplicate"]
+
 
 def some_stage(random, format, **settings):
     size = random.choice([2, 2, 3, 4, 4, 5, 6, 7, 8])
     if format in ("swiss", "league"):
         settings["rounds"] = random.randint(1, 4)
+    elif format == "duplicate":
+        settings["round_limit"] = 60
     else:
         settings["advance"] = random.randint(1, size // 2 + (size > 2))
     if format == "league" and "cut" not in settings:
@@ -46,7 +51,7 @@ def some_stage(random, format, **settings):
 def some_event(random, format, players):
     stages = [some_stage(random, format)]
     if random.random() < 0.4:
-        stages.append(some_stage(random, random.choice(FORMATS), cut=random.randint(2, 12)))
+        stages.append(some_stage(random, random.choice(SEATED_TOGETHER), cut=random.randint(2, 12)))
     return event_of(players, *stages, apart=[(1, players)], seed=players)
 
 
@@ -69,7 +74,9 @@ def run(event, random, meddle):
         assert drawn.tables
         assert len(drawn.present) == len(set(drawn.present))
         assert set(drawn.present) <= event.active
-        assert all(2 <= len(table.players) <= event.stages[drawn.stage].table_size for table in drawn.tables)
+        settings = event.stages[drawn.stage]
+        sizes = [1] if settings.is_duplicate else range(2, settings.table_size + 1)
+        assert all(len(table.players) in sizes for table in drawn.tables)
         assert drawn.number == len(event.rounds_of(drawn.stage)) + 1
         assert rounds_left(event)[drawn.stage] > 0
         assert meddle or len(event.rounds) < most
@@ -113,7 +120,7 @@ def test_a_completed_bracket_has_one_winner_whatever_is_corrected_and_kept(forma
             assert len(winners) == 1 or all_finalists_left, seed
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", SEATED_TOGETHER)
 def test_the_outline_foretells_every_round(format):
     for players in range(2, 40, 3):
         event = some_event(Random(players), format, players)
@@ -133,7 +140,7 @@ def test_no_smaller_field_takes_more_rounds_than_were_promised(format):
             assert promised == sorted(promised), (size, advance)
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", SEATED_TOGETHER)
 @pytest.mark.parametrize("staying", [[], [3]])
 def test_when_all_or_all_but_one_withdraw_the_event_closes_with_a_reason(format, staying):
     first = stage(format, 2, rounds=3 if format == "swiss" else None)
@@ -146,7 +153,7 @@ def test_when_all_or_all_but_one_withdraw_the_event_closes_with_a_reason(format,
         assert len(standings(event)) == 8
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", SEATED_TOGETHER)
 @pytest.mark.parametrize("players", [0, 1])
 def test_an_event_without_two_players_never_starts(format, players):
     event = event_of(players, stage(format, 4, rounds=3 if format == "swiss" else None))
@@ -158,7 +165,7 @@ def test_an_event_without_two_players_never_starts(format, players):
     assert bracket(event, 0) == []
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", SEATED_TOGETHER)
 def test_an_event_of_void_matches_still_ends(format):
     event = played(event_of(11, stage(format, 3, rounds=3 if format == "swiss" else None)), void)
 
