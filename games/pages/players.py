@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from accounts import names
-from accounts.models import User
+from accounts.models import Kind, User
 from games.catalogue import OFFERINGS
 
 PAGE_SIZE = 20
@@ -17,7 +17,8 @@ def find_players(request: HttpRequest) -> HttpResponse:
     wanted = names.fold(typed.removeprefix("@"))
     page = None
     if wanted:
-        found = User.objects.filter(is_active=True, folded_name__contains=wanted).only("username", "kind")
+        accounts = User.objects.filter(is_active=True).exclude(kind=Kind.GUEST)  # a guest cannot be invited
+        found = accounts.filter(folded_name__contains=wanted).only("username", "kind")
         best_first = found.alias(begins=Q(folded_name__startswith=wanted)).order_by("-begins", "folded_name")
         page = Paginator(best_first, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {"typed": typed, "page": page, "game": next(iter(OFFERINGS))}

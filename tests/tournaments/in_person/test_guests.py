@@ -3,6 +3,7 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 from django.test.client import MULTIPART_CONTENT
+from django.urls import reverse
 from django.utils import timezone
 
 from accounts import guests
@@ -72,6 +73,7 @@ def test_a_guest_can_neither_sign_in_nor_be_seated_online(organiser, client):
     online = scheduled(organiser=organiser)
 
     assert not guest.has_usable_password()
+    assert "No player's name contains" in read(reverse("find_players") + "?q=lan", admin)
     assert Api(guest).get("me/").status_code == 401
     with pytest.raises(CommandError, match="a guest"):
         call_command("token", guest.username, stdout=StringIO())

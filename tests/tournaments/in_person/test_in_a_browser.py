@@ -134,4 +134,4 @@ def test_a_night_of_fourteen_from_pasted_names_to_final_places_and_a_claim(visit
     press(phone, "This is me: claim them")
     says(phone, "Friday cards")
     assert tournament.entries.get(player=lan).place == place
-    wait_until(lambda: Rating.objects.filter(player__user=lan, matches=2).exists())
+    wait_until(lambda: Rating.objects.filter(player__user=lan, matches=2).exists(), "the claimed rating")

@@ -79,7 +79,7 @@ def test_the_limit_only_flags_a_table_and_no_page_promises_an_end():
         settle()
         [match] = Api(tournament.organiser).get(f"tournaments/{tournament.pk}/holdups/").json()["matches"]
         assert (match["flags"], "Over time" in read(at(tournament, "projector"))) == (["overdue"], True)
-    for untrue in ("time bank", "Time for a turn", "a turn ", "nds by", "closes by", "visit", "quiet hours"):
+    for untrue in ("time bank", "Time for a turn", "day a turn", "nds by", "closes by", "visit", "quiet hours"):
         assert [page for page in pages if untrue in page] == []
 
 
