@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from foundation.panels import panel
+from games.clocks.deadlines import NO_TURN_CLOCK
 from games.queries.schemas import MatchState
 from ratings.ledger import repeat_limits
 from ratings.models import Change, Exclusion, Import, Notice, Result
@@ -41,6 +42,8 @@ def is_updating(match: MatchState, result: Result | None) -> bool:
 def why_unrated(match: MatchState, result: Result | None) -> str:
     if match.status == "void":
         return _("This match is void, so it does not count.")
+    if match.hosted and match.clock.per_turn == NO_TURN_CLOCK:  # as only on a shared deal
+        return _("A deal that others play too is never rated.")
     if not match.rated:
         return _("This match was set up as unrated.") if match.friendly else _("This tournament is unrated.")
     if result and result.exclusion == Exclusion.ABANDONED:

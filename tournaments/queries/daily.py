@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, Q, Sum
 
 from accounts.models import User
 from games.models import Ending, Seat
@@ -60,7 +60,7 @@ def deals_left(player: User, day: date) -> dict[str, int]:
 
 def streak(player: User, today: date) -> int:
     """Days in a row on which the player got through a daily deal of any game. Today does not break it yet."""
-    days = set(_days_finished(player))
+    days = _days_finished(player)
     day = today if today in days else today - timedelta(days=1)
     length = 0
     while day in days:
@@ -68,14 +68,14 @@ def streak(player: User, today: date) -> int:
     return length
 
 
-def _days_finished(player: User) -> QuerySet[Any, date]:
+def _days_finished(player: User) -> set[date]:
     """With no deal left open or cut off by the limit, and not all of them resigned."""
     seats = Seat.objects.filter(player=player, **{f"{_TOURNAMENT}__day__isnull": False}).order_by()
     unfinished = _STILL_OPEN | Q(forfeit="", match__ending=Ending.LIMIT)
     counted = seats.values(f"{_TOURNAMENT}__day", "match__game").annotate(
         played=Count("pk", filter=_PLAYED), unfinished=Count("pk", filter=unfinished)
     )
-    return counted.filter(played__gt=0, unfinished=0).values_list(f"{_TOURNAMENT}__day", flat=True)
+    return {row[f"{_TOURNAMENT}__day"] for row in counted.filter(played__gt=0, unfinished=0)}
 
 
 def monthly_table(game: str, month: date) -> list[MonthRow]:
