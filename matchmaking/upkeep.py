@@ -6,7 +6,7 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 
-from games.clocks.deadlines import MISSES_TO_FORFEIT
+from games.clocks.misses import MISSES_TO_FORFEIT
 from games.models import Forfeit, LiveSeat, Seat
 from matchmaking.models import Ending, Placement, Wish
 

@@ -13,7 +13,6 @@ SHORTEST_TURN = 5
 LONGEST_TURN = 30 * 86_400
 DEFAULT_TURN = 86_400
 SHORTEST_TURN_WITH_REST = 3_600  # anyone playing to a faster clock is awake
-MISSES_TO_FORFEIT = 3
 BANK_WHEN_MOVING_TOGETHER = 0.75  # of the limit, so that whoever stalls forfeits while the others can still finish
 
 

@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from games.clocks.deadlines import MISSES_TO_FORFEIT
+MISSES_TO_FORFEIT = 3  # in a row
 
 
 def left(misses: int, per_turn: int, bank: float | None, running_turn: float | None) -> int:

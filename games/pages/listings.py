@@ -50,7 +50,7 @@ class Listing:
 
     @property
     def is_near_forfeit(self) -> bool:
-        return self.misses_left is not None and self.misses_left < deadlines.MISSES_TO_FORFEIT
+        return self.misses_left is not None and self.misses_left < misses.MISSES_TO_FORFEIT
 
     @property
     def is_urgent(self) -> bool:

@@ -13,6 +13,7 @@ from foundation.db.sql import to_json
 from games.bots.sight import Sight
 from games.catalogue import offering_of
 from games.clocks import deadlines
+from games.clocks.misses import MISSES_TO_FORFEIT
 from games.models import Ending, Forfeit
 from games.referee import history
 from games.referee.history import Step
@@ -177,7 +178,7 @@ class MatchInPlay(Struct):
         seat.misses += 1
         if seat.bank is not None and seat.clock_started + seat.bank <= seat.deadline + 1e-3:
             self._forfeit(seat, Forfeit.OUT_OF_TIME, seat.deadline)
-        elif seat.misses >= deadlines.MISSES_TO_FORFEIT:
+        elif seat.misses >= MISSES_TO_FORFEIT:
             self._forfeit(seat, Forfeit.ABSENT, seat.deadline)
 
     def _forfeit(self, seat: SeatRow, reason: str, when: float) -> None:

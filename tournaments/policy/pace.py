@@ -11,7 +11,7 @@ from itertools import count
 from math import inf
 from random import Random
 
-from games.clocks.deadlines import MISSES_TO_FORFEIT
+from games.clocks.misses import MISSES_TO_FORFEIT
 
 HOUR, DAY = 3_600, 86_400
 
