@@ -17,7 +17,7 @@ from tests.harness.site import Site
 from tests.harness.slow_work import watch
 
 LONG_FOLDERS = ("access", "compatibility", "faults", "end_to_end", "stateful")
-REAL_PARTS = {"live_site", "browser", "redis_server", "postgres_url"}
+REAL_PARTS = {"live_site", "browser", "redis_server", "postgres_url", "migrated_postgres_url"}
 
 
 def missing(part):
@@ -106,6 +106,15 @@ def postgres_url():
     if connection.vendor != "postgresql":
         missing("PostgreSQL")
     with databases.new_database(migrated=False) as name:
+        yield databases.url_of(name)
+
+
+@pytest.fixture
+def migrated_postgres_url():
+    """The same with its tables made, which spares the site the seconds that migrating takes."""
+    if connection.vendor != "postgresql":
+        missing("PostgreSQL")
+    with databases.new_database(migrated=True) as name:
         yield databases.url_of(name)
 
 

@@ -25,6 +25,8 @@ from tests.games.api.events import open_tournament, start_now
 from tests.harness.play import bot, play_out, settle, staff, start
 from tests.harness.slow_work import transaction_of_the_test
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = int(os.environ.get("SLOWPLAY_TEST_EXAMPLES", 3))
 CHECKS = [
     schemathesis.checks.not_a_server_error,

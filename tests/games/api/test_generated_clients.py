@@ -16,6 +16,8 @@ from slowplay.schema.document import document
 from tests.conftest import missing
 from tests.harness.play import bot, settle
 
+pytestmark = pytest.mark.slow
+
 NODE_MODULES = Path(sys.prefix) / "typescript" / "node_modules"
 
 

@@ -26,10 +26,10 @@ def smtp(tmp_path):
 
 
 @pytest.fixture
-def site(tmp_path, smtp, postgres_url, redis_server):
+def site(tmp_path, smtp, migrated_postgres_url, redis_server):
     site = Site(
         tmp_path / "home",
-        DATABASE_URL=postgres_url,
+        DATABASE_URL=migrated_postgres_url,
         REDIS_URL=redis_server.url,
         SLOWPLAY_SMTP_URL=f"smtp://club:p%2Fss@127.0.0.1:{smtp.port}",
         SLOWPLAY_MAIL_FROM="Club <play@example.org>",

@@ -7,8 +7,8 @@ from tests.system.faults.scenes import waiting_requests
 
 
 @pytest.fixture
-def site(tmp_path, postgres_url, redis_server):
-    site = Site(tmp_path, DATABASE_URL=postgres_url, REDIS_URL=redis_server.url)
+def site(tmp_path, migrated_postgres_url, redis_server):
+    site = Site(tmp_path, DATABASE_URL=migrated_postgres_url, REDIS_URL=redis_server.url)
     yield site.start()
     site.stop()
 

@@ -10,6 +10,8 @@ from django.core.management import CommandError, call_command
 from tests.harness.servers import wait_until
 from tests.harness.site import ROOT, Site
 
+pytestmark = pytest.mark.slow
+
 SOURCE = "accounts foundation games matchmaking notifications ratings slowplay tournaments locale static templates"
 
 

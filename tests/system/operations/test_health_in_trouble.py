@@ -18,6 +18,8 @@ from tests.harness.play import person
 from tests.harness.servers import wait_until
 from tests.harness.site import Site
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def _no_writes_seen_yet(monkeypatch):
