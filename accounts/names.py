@@ -100,7 +100,7 @@ def checked(typed: str) -> str:
 
 
 class FoldedNameField(models.TextField):
-    """Follows `username`. The databases' own case folding differs, and SQLite's knows only ASCII."""
+    """A case-folded copy of `username`. The databases fold case differently, and SQLite only for ASCII."""
 
     def pre_save(self, model_instance: Any, add: bool) -> str:
         setattr(model_instance, self.attname, folded := fold(model_instance.username))

@@ -1,3 +1,5 @@
+"""Matches, rulings, refused moves and standing orders, in a player's export."""
+
 from typing import Any
 
 import msgspec

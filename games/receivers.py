@@ -1,3 +1,5 @@
+"""Frees seats and resets clocks when an account changes, and queues the notices of matches."""
+
 from datetime import datetime
 from typing import Any
 

@@ -59,7 +59,11 @@ def _tables_with_house_bots(seekers: Sequence[Seeker], seats: int) -> list[list[
 
 
 def _in_order_of_choosing(seekers: Sequence[Seeker]) -> list[Seeker]:
-    """Those out of patience, then those who could meet the same company again, while strangers are still free."""
+    """The order in which seekers choose their tables.
+
+    First come those who have waited `PATIENCE` seconds. Next come those whose recent opponents are also
+    waiting, so that they choose while new opponents are still free.
+    """
     waiting = {seeker.id for seeker in seekers}
 
     def priority(seeker: Seeker) -> tuple[bool, bool, float]:
@@ -97,7 +101,7 @@ def _candidates_for(first: Seeker, neighbours: Iterable[Seeker], most_owners: in
 
 
 def _familiarity(seeker: Seeker, table: Sequence[Seeker]) -> int:
-    """0 if it has met none of them lately. A later meeting weighs more."""
+    """How much the seeker has met this table's players lately: 0 for not at all. Later meetings weigh more."""
     familiarity = 0
     for other in table:
         if other.id in seeker.recent_company or seeker.id in other.recent_company:
@@ -111,7 +115,7 @@ def _memory_of(other: Seeker, seeker: Seeker) -> int:
 
 def _is_good_enough(table: Sequence[Seeker], others_are_playing: bool) -> bool:
     if any(seeker.takes_house_bots for seeker in table):
-        return True  # it has run out of time, and this is better than house bots
+        return True  # a seeker's wait is over, and any players are better than house bots
     waited = max(seeker.waited for seeker in table)
     if others_are_playing and waited < REPEAT_WAIT and any(_familiarity(seeker, table) for seeker in table):
         return False

@@ -1,4 +1,4 @@
-"""Starting the tables that pairing proposes. It thinks outside any transaction, and writes in many short ones."""
+"""Starts the tables that pairing proposes. Pairing runs outside any transaction; saving uses many short ones."""
 
 import json
 import time
@@ -26,7 +26,7 @@ from ratings.queries.current import current_ratings
 
 TABLES_AT_ONCE = 50
 SHORTEST_RUN = 1.0  # seconds, after which the other jobs of its worker may have a turn
-TABLES_REMEMBERED = 3  # of which a player's company is avoided
+TABLES_REMEMBERED = 3  # a player's opponents at this many latest tables are avoided
 USUAL_LEVEL = "normal"
 PAUSE_FOR_OTHER_WRITERS = 0.026  # seconds: at first, a writer that waits for SQLite's lock tries every 25 ms or sooner
 _CLAIMED_FIELDS = (*Pool._fields, "keep", "wanted", "made_at", "recent_company")

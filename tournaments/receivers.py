@@ -1,4 +1,4 @@
-"""What happens below a tournament. These run while matches are locked, so they only leave notes for the director."""
+"""Receives the signals of the apps below. Matches may be locked, so these only leave notes for the director."""
 
 from collections.abc import Iterable
 from datetime import timedelta

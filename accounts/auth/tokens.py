@@ -49,7 +49,7 @@ def request_token(user: User, name: str, token: str = "") -> str:
 
 
 def revoke_token(user: User, token_id: int) -> None:
-    """It fails from the next request on. Revoking twice is harmless."""
+    """The token stops working from the next request. Revoking twice is harmless."""
     user.tokens.filter(pk=token_id).delete()
 
 

@@ -49,7 +49,7 @@ def forget_in_admin_log(model: type[Model], rows: Iterable[Model]) -> None:
 
 
 def _delete_sessions(user: User) -> None:
-    # They no longer sign anyone in, but may hold an address. Sessions have no column for their user.
+    # These no longer work, but may hold an email address. Sessions have no column for their user.
     sessions = Session.objects.iterator()
     theirs = [session.pk for session in sessions if session.get_decoded().get(SESSION_KEY) == str(user.pk)]
     Session.objects.filter(pk__in=theirs).delete()

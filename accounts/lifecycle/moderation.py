@@ -12,7 +12,7 @@ from foundation.refusals import Refusal
 
 @transaction.atomic
 def ban(user: User, by: User, now: datetime) -> None:
-    """They and their bots can no longer sign in or call the API, and they forfeit their seats."""
+    """Ban the account. It and its bots can no longer sign in or call the API, and they forfeit their seats."""
     if user == by:
         raise Refusal(409, "own_account", _("You cannot ban yourself."))
     _check_changeable(user)
@@ -23,7 +23,7 @@ def ban(user: User, by: User, now: datetime) -> None:
 
 @transaction.atomic
 def unban(user: User) -> None:
-    """Their bots come back too. Forfeited seats stay forfeited."""
+    """Lift the ban, from the account's bots too. Forfeited seats stay forfeited."""
     _check_changeable(user)
     _set_active([user, *user.bots.filter(closed_at=None)], True)
 

@@ -1,3 +1,5 @@
+"""Replies that are sent in parts, so that a large file holds no thread for long."""
+
 from collections.abc import Iterator
 
 from django.http import StreamingHttpResponse

@@ -45,7 +45,7 @@ class Buckets:
         return len(self._full_at)
 
     def take(self, key: Hashable, per_minute: int, now: float) -> float:
-        """0 if one was taken; otherwise the seconds until one can be."""
+        """Count one request. Returns 0 if it is allowed, or else the seconds to wait."""
         with self._lock:
             if now - self._swept_at > MINUTE:
                 self._full_at = {key: at for key, at in self._full_at.items() if at > now}
@@ -70,7 +70,7 @@ SHARED_BUCKETS = shared_counts.SharedBuckets()
 
 
 def allowance(limit: str, user: Any) -> int:
-    """0 is no limit, which is what staff have."""
+    """The user's limit. 0 means no limit, and staff always get 0."""
     return 0 if getattr(user, "is_superuser", False) else int(settings.LIMITS[limit])
 
 
@@ -123,7 +123,7 @@ def too_many(limit: str, detail: str, seconds: float) -> Refusal:
 
 
 def address_of(request: HttpRequest) -> str:
-    """One household has a whole IPv6 /64."""
+    """The address to count against. For IPv6 it is the /64 network, since one household has all of it."""
     given = str(request.META.get("REMOTE_ADDR", ""))
     try:
         address = ipaddress.IPv6Address(given)

@@ -45,7 +45,7 @@ class AmbiguousDates(Question):
 
 
 def settle_order(cells: Sequence[DateCell], now: datetime) -> DateOrder | None:
-    """The order that a file's dates prove, or None if it makes no difference. Raises `AmbiguousDates`."""
+    """The order that the file's dates must have, or None if it makes no difference. Raises `AmbiguousDates`."""
     if _year_may_come_first(cells, now):
         for cell in cells:
             if cell.readings.year_first not in (None, cell.readings.under(None)):

@@ -1,3 +1,5 @@
+"""`/api/v1/records/`: published records in bulk."""
+
 from msgspec import Struct
 from rest_framework.request import Request
 from rest_framework.views import APIView

@@ -1,6 +1,6 @@
 """The loop that a bot lives in: ask for turns, send moves, or do both in one request.
 
-Only what comes to nothing counts towards a limit here, so a valid move or a full inbox is never throttled.
+Only refused moves and empty polls count towards a limit here. A valid move or a full inbox is never throttled.
 """
 
 from typing import Annotated, Any

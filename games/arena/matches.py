@@ -115,7 +115,7 @@ class _MatchInPlay:
         )
 
     def _dice(self, seat: Seat) -> random.Random:
-        """In a league, chance is fixed for each turn, as on the site's shared deals: equal play meets equal replies."""
+        """In a league, chance is fixed for each turn, as on shared deals, so the same play gets the same replies."""
         if self.contest.is_league:
             self.dice[seat].seed(f"{self.seed}:{seat}:{self.table.turn}")
         return self.dice[seat]

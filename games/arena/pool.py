@@ -1,4 +1,4 @@
-"""Spreads a contest's matches over worker processes, and outlives a bot that kills or hangs one."""
+"""Spreads a contest's matches over worker processes, and carries on if a bot kills or hangs one."""
 
 import os
 import signal

@@ -1,4 +1,4 @@
-"""Looks back at a saved match."""
+"""Reads a saved match, for `slowplay show`."""
 
 from typing import Any
 

@@ -12,7 +12,7 @@ from games.rules.contract import Seat
 
 
 def move_is_pending(state: MatchState) -> bool:
-    """The viewer has moved or resigned, and the referee has yet to see to it."""
+    """Whether the viewer has moved or resigned, and the referee has not yet applied it."""
     return state.seat in state.to_move and not state.legal
 
 

@@ -30,7 +30,7 @@ RUN_SECONDS = 0.05  # of thought, for all askers together; a turn that opens mea
 ASKERS_WITHOUT_PEOPLE = 4  # in one run, or just one while a person waits
 STUDIES_EARLIER_ROUNDS = "expert"  # only this level, since they cost a query for each move
 
-# The asker is the table's host, or the host's owner. A tournament's round has no host, and its matches share a time.
+# The asker is the table's host, or the host's owner. A tournament's round is one asker, known by its matches' time.
 # All the tables from the queue are one asker.
 _AWAITED = f"""
     WITH awaited AS (
@@ -141,7 +141,7 @@ def _choose(seat: HouseSeat, state: MatchState) -> Action:
 
 
 def chance_on_deal(bot_seed: str, seat: int, turn: int) -> Random:
-    """On a shared deal, equal play meets equal replies."""
+    """A house bot's random numbers on a shared deal. They are fixed, so the same play gets the same replies."""
     return Random(f"{bot_seed}:{seat}:{turn}")
 
 

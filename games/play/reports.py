@@ -90,5 +90,5 @@ def _store(match: Match, seats: list[Seat], by: User, sheet: Sheet, now: datetim
 
 
 def _speaker(player: User) -> int:
-    """An owner and their bots have one voice."""
+    """Who a report counts as coming from. An owner and their bots count as one."""
     return player.owner_id or player.pk

@@ -19,7 +19,7 @@ MAX_REASON = 500
 
 
 def checked_ranks(ranks: Sequence[int], seats: int) -> list[int]:
-    """As places that share properly: 1, 1, 2 becomes 1, 1, 3."""
+    """The ranks, checked and numbered as shared places: 1, 1, 2 becomes 1, 1, 3."""
     if len(ranks) != seats or not all(1 <= rank <= seats for rank in ranks):
         detail = _("Give one rank from 1 to %(seats)d for each of the %(seats)d seats.")
         raise Refusal(422, "invalid_ranks", detail % {"seats": seats})
@@ -63,7 +63,7 @@ def rule(
 
 @transaction.atomic
 def void_all(match_ids: list[str], reason: str, by: User | None, now: datetime) -> None:
-    """Of matches that have been dealt. Thousands take a handful of statements."""
+    """Void matches that have been dealt. Thousands take only a few statements."""
     resolving.stop(match_ids, now)
     _hand_down(match_ids, None, reason, by, now)
 

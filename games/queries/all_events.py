@@ -1,3 +1,5 @@
+"""Adds each match's whole history of events to an inbox, for `all_events=1`."""
+
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any

@@ -63,7 +63,7 @@ class MatchRecord(Struct, kw_only=True):
 
 
 def archive_of(match: Match) -> Archive:
-    """Refused until the match is published."""
+    """The match's archive. Raises a Refusal until the match is published."""
     if archive := Archive.objects.filter(match__in=Match.objects.filter(pk=match.pk).published()).first():
         archive.match = match
         return archive

@@ -37,7 +37,7 @@ def house_level(name: str) -> str | None:
 
 
 def lineup_of(names: Sequence[str | None]) -> list[User | None]:
-    """None is an open seat."""
+    """The player for each seat, or None for an open seat."""
     lineup = [player_named(name) if name is not None and not house_level(name) else None for name in names]
     for number, name in enumerate(names):
         if name and (level := house_level(name)):
@@ -133,7 +133,7 @@ def decline(match_id: str, player: User, now: datetime) -> None:
 
 
 def terms_of(match: Match) -> Terms:
-    """For another single match like this one."""
+    """The terms for another single match like this one."""
     return Terms(
         match.game, match.options, match.per_turn, match.rated, allows_rest=match.allows_rest, listed=match.listed
     )

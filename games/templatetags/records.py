@@ -1,3 +1,5 @@
+"""The link that downloads records in bulk."""
+
 from typing import Any
 
 from django import template

@@ -128,7 +128,7 @@ def _outcome(row: ResultRow, scoring: Scoring) -> object:
 
 def _faults(match_id: str, rows: list[ResultRow], dates: Dates, scoring: Scoring) -> list[Problem]:
     """The first fault of each line."""
-    # A crowd is reported as that, since looking for its winners by name would be slow.
+    # A match with too many players is reported as such, since looking for its winners by name would be slow.
     in_places = faults_in_places(match_id, rows, scoring) if len(rows) <= 2 * MOST_SEATS else {}
     faults: dict[int, Problem] = {}
     for index, row in enumerate(rows):

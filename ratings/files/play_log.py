@@ -108,7 +108,7 @@ def _decoded(source: bytes | str) -> tuple[str, _Export]:
 
 
 def _lines_of_plays(text: str) -> Iterator[int]:
-    """The line of each play's date, and then the last of those lines for ever."""
+    """Yields the line number of each play's date, and then repeats the last one without end."""
     line, position = 1, 0
     for found in re.finditer(r'"playDate"\s*:', text):
         line += text.count("\n", position, found.start())

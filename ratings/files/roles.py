@@ -1,4 +1,4 @@
-"""The part that each column plays, and whether those parts add up to a layout."""
+"""The role of each column, and whether those roles make a layout that can be read."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field

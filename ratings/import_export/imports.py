@@ -121,7 +121,7 @@ class _Saver:
     last_seen: int  # the newest result that the plan knows of
 
     def check_turn(self) -> None:
-        """Two imports at once might each add the same match, so the one that falls behind stops."""
+        """Stop if another import has saved results meanwhile. Otherwise both might add the same match."""
         if not Import.objects.waiting().filter(pk=self.source.pk).exists():
             raise Refusal(409, "already_imported", _("This file has already been imported or discarded."))
         if Result.objects.filter(pk__gt=self.last_seen, ledger=self.source.ledger_id, match=None).exists():

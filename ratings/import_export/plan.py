@@ -74,7 +74,7 @@ class Holdings:
     paired: set[int]
 
     def pair_off(self, matches: Sequence[PastMatch], test: Test) -> tuple[dict[int, PastMatch], list[PastMatch]]:
-        """Each result answers for one match at most, so a table that really played twice is counted twice."""
+        """Pair the file's matches with stored results, one to one, so a table that played twice counts twice."""
         pairs, rest, key_of = {}, [], cache(name_key)
         for match in matches:
             ranks = dict(zip(map(key_of, match.players), match.ranks, strict=True))

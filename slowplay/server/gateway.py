@@ -116,7 +116,10 @@ class Gateway:
         return await loop.run_in_executor(self._threads, self._take_turn, environ, body, time.monotonic())
 
     def _take_turn(self, environ: dict[str, Any], body: bytes, queued_at: float) -> Reply:
-        """A database that is silent costs each try a timeout, so those who queued behind one do not wait for theirs."""
+        """Run the request, or answer 503 at once if one ahead of it has just timed out on the database.
+
+        Otherwise each queued request would wait for a timeout of its own.
+        """
         if queued_at < self._timed_out_at:
             response = errors.unavailable(environ["PATH_INFO"])
             return Reply(response.status_code, list(response.items()), response.content)

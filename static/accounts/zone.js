@@ -5,7 +5,7 @@
   const isFirstPage = !stored();
   if (zone && stored() !== zone) {
     document.cookie = `time_zone=${zone}; path=/; max-age=31536000; samesite=lax`;
-    // This page was written before the site knew. A form's reply is never a first page, so nothing is sent twice.
+    // The page was drawn without the zone, so reload. A first page is never a form's reply, so nothing is sent twice.
     const showsWrongTimes = zone !== "UTC" && "followsBrowser" in document.currentScript.dataset && document.querySelector("time");
     if (showsWrongTimes && stored() === zone && isFirstPage) location.reload();
   }

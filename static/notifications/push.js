@@ -13,7 +13,7 @@ async function subscribe(manager) {
   if ((await Notification.requestPermission()) !== "granted") {
     return show(Notification.permission === "denied" ? "blocked" : "off");
   }
-  // One that the site no longer knows may be tied to another key.
+  // A subscription that the site no longer knows may be tied to another key.
   await (await manager.getSubscription())?.unsubscribe();
   const subscription = await manager.subscribe({ userVisibleOnly: true, applicationServerKey: section.dataset.key });
   const { endpoint, keys } = subscription.toJSON();

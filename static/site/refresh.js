@@ -5,7 +5,7 @@ const current = () => document.querySelector("[data-refresh-in]");
 const scrollers = (root) => [...root.querySelectorAll("[data-scrolls]")];
 let timer;
 
-// Nothing may move under the reader's eyes or hands.
+// Do not refresh while the reader is using the element.
 function isInUse(part) {
   const selection = getSelection();
   if (!selection.isCollapsed && part.contains(selection.anchorNode)) return true;

@@ -67,7 +67,7 @@ def feed_of(user: User, now: datetime) -> bytes:
 
 
 def _utc() -> Timezone:
-    """RFC 5545 forbids a calendar with no component. A time zone is one, and shows nothing."""
+    """A time zone component, which shows nothing. RFC 5545 forbids a calendar with no component at all."""
     standard = TimezoneStandard()
     standard.add("dtstart", datetime.fromisoformat("1970-01-01T00:00"))  # a local time, so it has no zone
     standard.add("tzoffsetfrom", timedelta())

@@ -53,7 +53,7 @@ def claim(code: str, account: User, now: datetime) -> None:
 
 
 def merge(guest: User, heir: User, by: User, now: datetime) -> None:
-    """Two guests of one organiser are one person. The heir's name stays, and either name finds them from now on."""
+    """Merge two guests of one organiser. `heir` keeps its name, and either name finds it from now on."""
     if guest == heir:
         raise Refusal(422, "same_player", _("Choose two different players."))
     if heir.kind != Kind.GUEST or guests.organiser_of(guest) != guests.organiser_of(heir):
@@ -62,7 +62,7 @@ def merge(guest: User, heir: User, by: User, now: datetime) -> None:
 
 
 def remove(guest: User, by: User, now: datetime) -> None:
-    """As a closed account: the name goes, open seats are forfeited, and old results still add up."""
+    """Remove a guest as an account is closed: the name goes, open seats are forfeited, and old results stay."""
     for tournament in Tournament.objects.filter(entries__player=guest, status=Status.RUNNING):
         forfeits.check_not_at_table_with(tournament, by, guest)
     close_account(guest, now)

@@ -1,4 +1,4 @@
-"""Results of matches with real cards: whose word counts, and who decides when the players disagree."""
+"""Results of matches with real cards: whose report counts, and who decides when the players disagree."""
 
 from collections.abc import Sequence
 

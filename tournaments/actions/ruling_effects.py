@@ -152,7 +152,7 @@ def effects_of(
 
 
 def _gone_on(snapshot: Snapshot, event: formats.Event) -> formats.Event:
-    """With the round that the director would start at once, since its byes and its stage bear on the standings."""
+    """The event with the round that the director would start next. Its byes and its stage affect the standings."""
     tournament = snapshot.tournament
     if tournament.paused_at or tournament.review_rounds or event.has_open_table:
         return event

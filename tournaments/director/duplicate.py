@@ -48,7 +48,7 @@ def keep_open(tournament: Tournament, now: datetime) -> bool:
 
 
 def publish_deals(tournament: Tournament) -> None:
-    """Those of every round that has ended, be it played, redrawn or cancelled."""
+    """Publish the deals of every round that has ended, whether it was played, redrawn or cancelled."""
     if any(stage.is_duplicate for stage in tournament.stage_settings):
         sealed = RoundDeal.objects.filter(round__tournament=tournament, deal__published=False)
         deals.publish(sealed.exclude(round__status=RoundStatus.RUNNING).values_list("pk", flat=True))

@@ -58,7 +58,7 @@ def follow_settings(tournament: Tournament, plan: TournamentPlan, changed: Colle
 
 
 def _is_for_every_edition(name: str, changed: Collection[str]) -> bool:
-    """An entry time that moves along with one edition's start is for that edition alone."""
+    """Whether a new entry time is for later editions too. It is not if it only moved with this start."""
     return name in changed and "starts_at" not in changed
 
 

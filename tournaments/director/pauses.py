@@ -36,7 +36,7 @@ def resume_tournament(tournament: Tournament, act: Act) -> None:
             _add_table_time(table, -_overlap(tournament, table, now))  # or it would get this time twice
     tournament.paused_at = None
 
-    # Tables with a pause of their own get their time so far, and stop again.
+    # Tables that have their own pause get back the time so far, and are then paused again.
     open_fixtures = open_matches.open_fixtures(tournament)
     still_paused = list(open_fixtures.filter(table__paused_at__isnull=False).values_list("pk", flat=True))
     clock_changes.resume(open_matches.open_match_ids(tournament), now)

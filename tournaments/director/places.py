@@ -15,7 +15,7 @@ from tournaments.queries import duplicates
 
 
 def give(tournament: Tournament, players: Sequence[User], status: EntryStatus, now: datetime) -> list[Entry]:
-    """Make or renew these players' entries. Those to be entered for whom there is no room wait instead."""
+    """Make or renew these players' entries. Those for whom there is no room go on the waiting list."""
     access.check_not_over(tournament)
     room = capacity.room_in(tournament) if status == EntryStatus.ENTERED else len(players)
     entries = [

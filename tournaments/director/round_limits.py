@@ -18,7 +18,7 @@ WORTH_TELLING = timedelta(minutes=5)
 
 
 def estimate_end(tournament: Tournament) -> None:
-    """Before the start: for a full field, or with no capacity for those entered so far."""
+    """`ends_by` before the start: for a full field or, with no capacity, for those entered so far."""
     stages, tournament.ends_by = tournament.stage_settings, None
     if tournament.in_person or not all(stage.round_limit for stage in stages):
         return
@@ -31,7 +31,7 @@ def estimate_end(tournament: Tournament) -> None:
 
 
 def promise_end(tournament: Tournament, players: int, now: datetime) -> None:
-    """At the start, when the head count is known."""
+    """Set `ends_by` at the start, when the number of players is known."""
     run = durations.longest_run(tournament.stage_settings, players, rules_of(tournament.game).min_seats)
     if run is None or tournament.in_person:
         return
@@ -62,7 +62,7 @@ def round_end(tournament: Tournament, event: formats.Event, stage: int, now: dat
 
 
 def review_end(tournament: Tournament, event: formats.Event, stage: int, now: datetime) -> datetime | None:
-    """When a forgotten draft starts by itself: once the rounds to come are down to half their time."""
+    """The time at which a forgotten draft starts by itself: when the remaining rounds have half their time left."""
     needed = _needed(event, stage)
     if tournament.ends_by is None or needed is None:
         return None

@@ -87,7 +87,7 @@ def drop_closed_accounts(tournament: Tournament, now: datetime) -> bool:
 
 
 def after_change(tournament: Tournament, now: datetime, *, held_up: bool = False) -> None:
-    """Bring all that rests on the field and the standings in line with them."""
+    """Update everything that depends on the field and the standings, after either has changed."""
     if tournament.is_coming:
         round_limits.estimate_end(tournament)
     elif tournament.status == Status.FINISHED:

@@ -1,3 +1,5 @@
+"""The switch that turns the daily deal on and off."""
+
 from django.db import models
 
 

@@ -1,4 +1,4 @@
-"""Paper for an event in person: who sits where in the latest round, and a score slip for each match."""
+"""Printouts for an event in person: who sits where in the latest round, and a score slip for each match."""
 
 from typing import Any
 

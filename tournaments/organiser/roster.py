@@ -1,4 +1,4 @@
-"""Importing a roster: a file or pasted lines, a preview, then the organiser's word."""
+"""Importing a roster: a file or pasted lines, a preview, then the organiser's confirmation."""
 
 import base64
 import zlib

@@ -123,7 +123,7 @@ def _outcomes(form: RulingForm, user: User, match: Match) -> dict[Later, RulingE
 
 
 def _summary(form: RulingForm, later: Later, effects: RulingEffects) -> str:
-    """What the organiser agrees to: these places, and this fate for so many later matches."""
+    """What the organiser confirms: the places, whether later rounds are kept, and how many matches are voided."""
     fate = later if effects.later_rounds else ""
     scores = [form.cleaned_data.get(name) for name in form.fields if name.startswith("score")] or ""
     return f"{form.ranks}{scores}/{form.cleaned_data['whole_table']}/{fate}/{effects.redraw_voids}"

@@ -1,4 +1,4 @@
-"""One deal of a duplicate stage: how everyone did on it and, once it is published, where two of them parted."""
+"""One deal of a duplicate stage: everyone's results and, once it is published, where two players' moves differ."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -56,7 +56,7 @@ class Step:
 class Comparison:
     name: str
     steps: list[Step]
-    replay_step: int | None  # the position in which they parted; None if they never did
+    replay_step: int | None  # the position at which their moves first differ; None if they never do
 
 
 def panel_context(fixture: Fixture, state: MatchState, viewer: Viewer) -> dict[str, Any]:

@@ -24,7 +24,7 @@ from tournaments.policy import access, admission
 
 STARTED = (RoundStatus.RUNNING, RoundStatus.FINISHED)
 LEADERS, NEWS, ENTRANTS_PER_PAGE, ACTS_PER_PAGE = 8, 3, 100, 50
-CALM, BRISK, SOONEST = 30, 5, 2  # seconds between a page's looks at itself
+CALM, BRISK, SOONEST = 30, 5, 2  # seconds between refreshes of the page
 
 
 @require_safe
@@ -139,7 +139,7 @@ def entrant(request: HttpRequest, tournament_id: str, entry_id: int) -> HttpResp
 
 @require_safe
 def log(request: HttpRequest, tournament_id: str) -> HttpResponse:
-    """The public log, even for a manager: the console has the rest."""
+    """The public log, even for a manager: the organiser's pages have the rest."""
     tournament = access.tournament_with_id(tournament_id, request.user)
     page = Paginator(log_of(tournament, None), ACTS_PER_PAGE).get_page(request.GET.get("page"))
     context = {"page": page, "lines": log_lines(tournament, list(page))}

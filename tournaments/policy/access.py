@@ -36,7 +36,7 @@ def check_organiser(user: User) -> None:
 
 
 def speaks_for(user: User, player: User) -> bool:
-    """Oneself, or a bot of one's own."""
+    """Whether the user may act for this player: themselves, or a bot of their own."""
     return user.pk in (player.pk, player.owner_id)
 
 

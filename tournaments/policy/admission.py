@@ -1,4 +1,4 @@
-"""Whether a player may enter a tournament now, and on what footing. Nothing here writes."""
+"""Whether a player may enter a tournament now, and with what status. Nothing here writes."""
 
 from datetime import datetime
 
@@ -70,7 +70,7 @@ def invited_address(tournament: Tournament, code: str) -> str:
 def status_for(
     tournament: Tournament, by: User, player: User, now: datetime, entry: Entry | None, *, invited: bool
 ) -> EntryStatus:
-    """What entering would make of the player, room permitting. An invitation waives the opening times and bounds."""
+    """The status that entering would give, if there is room. An invitation waives opening times and rating bounds."""
     access.check_not_over(tournament)
     if entry and entry.status in (EntryStatus.DISQUALIFIED, EntryStatus.REPLACED):
         detail = _("%(name)s was disqualified or replaced, and cannot enter again.")
@@ -116,7 +116,7 @@ def admits_kind(tournament: Tournament, player: User) -> bool:
 
 
 def check_mode(tournament: Tournament, player: User) -> None:
-    """Binds staff too: a house bot cannot hold cards, and a guest cannot make a move."""
+    """Refuse a house bot in person, and a guest online. This applies to staff's requests too."""
     if player.kind == Kind.HOUSE and tournament.in_person:
         raise NoHouseBots
     if player.kind == Kind.GUEST:

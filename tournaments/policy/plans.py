@@ -133,7 +133,11 @@ def check_not_past(starts_at: datetime, now: datetime) -> None:
 
 
 def check_repeat_until(plan: TournamentPlan) -> None:
-    """Apart from `checked`, which stored plans must pass too: an outage can put a start past the last date."""
+    """Refuse a last date that is before the start.
+
+    This is not part of `checked`, because stored plans must pass that, and an outage can move a start past
+    the last date.
+    """
     if plan.repeat and plan.repeat_until and plan.repeat_until < plan.starts_at:
         _refuse("repeat_until", _("The last date for repeats is before the start. Choose a later one, or none."))
 

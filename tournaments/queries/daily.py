@@ -103,5 +103,5 @@ def monthly_table(game: str, month: date) -> list[MonthRow]:
 
 
 def latest_day_before(day: date, game: str) -> date | None:
-    """On which anyone played."""
+    """The latest earlier day on which anyone played."""
     return Tournament.objects.filter(game=game, day__lt=day).order_by("day").values_list("day", flat=True).last()

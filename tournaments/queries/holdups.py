@@ -64,7 +64,7 @@ def holdups_of(tournament: Tournament, now: datetime) -> Holdups:
 
 
 def _forgotten(tournament: Tournament, since: datetime, now: datetime) -> list[Flag]:
-    """For longer than a turn may last: at least a quarter of an hour, and at most a day."""
+    """Whether it has waited longer than a turn may last, counted as at least 15 minutes and at most a day."""
     return ["forgotten"] if now - since > timedelta(seconds=min(86_400, max(900, tournament.per_turn))) else []
 
 

@@ -95,7 +95,7 @@ def _stage(plan: TournamentPlan, stage: formats.Stage, outline: formats.StageOut
     for shape, alike in groupby(outline.rounds):
         tables = [TableCount(seats, count) for seats, count in sorted(Counter(shape.sizes).items(), reverse=True)]
         rounds += [RoundOutlook(tables, shape.byes, shape.if_needed)] * len(list(alike))
-    if stage.is_duplicate:  # one sitting is enough, and somebody will leave it to the last moment
+    if stage.is_duplicate:  # one visit is enough, and somebody will leave it to the last moment
         return StageOutlook(stage.format, outline.players, rounds, 0, 1, stage.round_limit or 0)
     played = [one for one in rounds if one.tables and not one.if_needed]
     side_by_side = [played] if stage.at_once and played else [[one] for one in played]

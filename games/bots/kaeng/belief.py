@@ -20,7 +20,7 @@ WAYS = np.array([[comb(unseen, held) for held in range(len(SUITS) + 1)] for unse
 
 
 def imagine(sight: Sight, callers: Array, worlds: int, dice: Dice) -> tuple[Array, Array]:
-    """Hands by seat and world, and the stock's ranks by world, as likely as the seat believes them."""
+    """Guess many worlds from the seat's belief: hands by seat and world, and the stock's ranks by world."""
     unseen = np.full(len(RANKS), len(SUITS))
     for card in (*sight.view["hand"], *(card for entry in sight.view["discards"] for card in entry["cards"])):
         unseen[rank_of(card)] -= 1
@@ -33,7 +33,7 @@ def imagine(sight: Sight, callers: Array, worlds: int, dice: Dice) -> tuple[Arra
             taken += hands().counts[held[seat]]
     ranks = np.repeat(np.arange(len(RANKS)), unseen)
     copy = np.arange(len(ranks)) - np.searchsorted(ranks, ranks)
-    # Rivals' hands are drawn apart, so two may rarely hold the same card. The stock holds none of theirs.
+    # Rivals' hands are drawn separately, so two may rarely hold the same card. The stock holds none of theirs.
     order = np.argsort(dice.random((worlds, len(ranks)), np.float32) + (copy < taken[:, ranks]), axis=1)
     return held, ranks[order[:, : sight.view["stock"]]]
 

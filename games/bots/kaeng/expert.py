@@ -32,7 +32,7 @@ def expert(sight: Sight, random: Random, playouts: int = PLAYOUTS) -> Action:
 
 
 def simulate(sight: Sight, actions: list[Action], worlds: int, dice: Dice) -> Playouts:
-    """Every action meets the same worlds, so that luck cancels out between them."""
+    """Try every action in the same worlds, so that luck cancels out between them."""
     chances = callers.kinds_of(sight)
     held, stock = imagine(sight, chances, worlds, dice)
     kinds = np.tile([sample(of_seat, worlds, dice) for of_seat in chances], len(actions))
@@ -45,7 +45,7 @@ def simulate(sight: Sight, actions: list[Action], worlds: int, dice: Dice) -> Pl
 
 
 def _candidates(sight: Sight) -> list[Action]:
-    """Splitting a rank is never worth it, and neither are the lightest discards or a hopeless call."""
+    """The actions worth trying. It leaves out split ranks, the lowest discards and a hopeless call."""
     hand = sight.view["hand"]
     whole = [
         action

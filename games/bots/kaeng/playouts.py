@@ -12,7 +12,10 @@ NOBODY = -1
 
 
 class Playouts:
-    """Arrays run by row, or by seat and row. A row leaves them when its deal ends, for `totals` and `caller`."""
+    """Arrays are indexed by row, or by seat and row.
+
+    When a row's deal ends, the row is removed and its outcome goes to `totals` and `caller`.
+    """
 
     def __init__(self, sight: Sight, held: Array, stock: Array, nerve: Array, limit: Array) -> None:
         """By seat and row: a seat calls if that looks as safe as its `nerve`, or its total is within its `limit`."""

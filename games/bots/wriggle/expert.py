@@ -46,7 +46,7 @@ def strategy(sight: Sight, playouts: int, dice: Dice) -> Array:
 
 
 def simulate(sight: Sight, rivals: Habits, tried: Array, worlds: int, dice: Dice) -> tuple[Array, Playouts]:
-    """Each of the seat's counts meets the same bags and rival counts, so that luck cancels out between them."""
+    """Try every count against the same bags and rival counts, so that luck cancels out between them."""
     options = tried.shape[1]
     counts = np.tile([sample(chances, worlds, dice) for chances in tried], options)
     counts[sight.seat] = np.repeat(np.arange(options), worlds)

@@ -16,7 +16,7 @@ RESTLESS = 2  # in this many moods a seat takes one more than is careful, and in
 
 
 class Playouts:
-    """Arrays run by seat and row. A row leaves them when its round ends, for `final`, its scores."""
+    """Arrays are indexed by seat and row. When a row's round ends, it is removed and its scores go to `final`."""
 
     def __init__(self, view: View, worlds: int, rows: int, dice: Dice) -> None:
         self.view, self.dice, self.worlds = view, dice, worlds

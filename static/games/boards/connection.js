@@ -41,7 +41,7 @@ async function watch() {
   let failures = 0;
   while (watchUrl() && !document.hidden && !unsent && !signal.aborted) {
     try {
-      // After trouble, ask for an answer at once, so that the warning can come down.
+      // After a failure, ask for an answer at once, so that the warning can be removed.
       const isWarning = warnings.some((warning) => !warning.hidden);
       const page = await fetchOwnPage(isWarning ? location.href : watchUrl(), signal);
       if (page) show(page);

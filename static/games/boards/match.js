@@ -64,7 +64,7 @@ document.addEventListener("submit", (event) => {
   send(event.target, event.submitter);
 });
 
-// The second half of a double click would land on whatever the first half brought up.
+// The second half of a double click would hit whatever the first click put on the page.
 document.addEventListener("click", (event) => {
   if (event.detail > 1 && event.target.closest("[data-move] button")) event.preventDefault();
 });

@@ -3,7 +3,7 @@ import { fetchPage, update } from "../../site/patch.js";
 
 const STEPS = { prev: -1, next: 1, ArrowLeft: -1, ArrowRight: 1 };
 const slider = () => document.querySelector("#jump [name=step]");
-// Ahead of the page while a reply is on its way, so that quick taps add up.
+// This changes before the reply arrives, so that quick taps add up.
 const wanted = new URL(location.href);
 wanted.searchParams.set("step", slider().defaultValue);
 

@@ -137,7 +137,7 @@ def withdraw(tournament: Tournament, intent: Intent, name: str = "") -> Entry:
         by_manager = not access.speaks_for(intent.by, entry.player)
         if by_manager:
             admission.invitations_to(tournament, entry.player).delete()
-        if entry.status == EntryStatus.INVITED:  # no trace is left: it would show who was asked, and still let them in
+        if entry.status == EntryStatus.INVITED:  # a kept row would show who was invited, and still let them in
             tournament.entries.filter(pk=entry.pk).delete()
             entry.status = EntryStatus.WITHDRAWN
             return entry
@@ -183,7 +183,7 @@ def _use_invitation(tournament: Tournament, invitation: Invitation, player: User
 
 
 def _ask_back(tournament: Tournament, intent: Intent, entry: Entry) -> None:
-    """They keep their seed and results, so they stay withdrawn until they choose to come back."""
+    """Invite a withdrawn player back. They keep their seed and results, and stay withdrawn until they accept."""
     access.check_not_over(tournament)
     entry.removed = False
     entry.save(update_fields=["removed"])
@@ -199,7 +199,10 @@ def _bring_back(tournament: Tournament, entry: Entry, now: datetime) -> Entry:
 
 
 def _entered_with(tournament: Tournament, intent: Intent) -> Entry | None:
-    """`house:LEVEL` means another bot each time, so only a key can tell a repeat."""
+    """The entry that an earlier request with this key made.
+
+    `house:LEVEL` means another bot each time, so only the key shows that a request is a repeat.
+    """
     act = log.act_with_key(tournament, intent.key, intent.now)
     if act is None or act.kind != ActKind.ENTER:
         return None

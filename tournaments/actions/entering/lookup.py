@@ -1,4 +1,4 @@
-"""Finding the account that a roster's line means, or failing that the one that it nearly names."""
+"""Finds the account that a roster's line means, or else suggests one with a similar name."""
 
 import unicodedata
 from collections import defaultdict
@@ -15,7 +15,7 @@ from accounts import names
 from accounts.models import Kind, User
 from tournaments.actions.entering import roster_file
 
-SHORTEST_MISTYPED = 4  # letters: a shorter name is one slip away from too many others
+SHORTEST_MISTYPED = 4  # letters: a shorter name is one typo away from too many others
 MOST_NEAR_MISSES = 200
 
 MatchedBy = Literal["username", "email", "unconfirmed_email", "name"]
@@ -65,12 +65,12 @@ def _confirmed_addresses(emails: list[str]) -> Iterable[EmailAddress]:
 
 
 def _with_addresses(emails: list[str]) -> Iterable[User]:
-    """Of those who share an address, the oldest active account comes last, and so counts."""
+    """The accounts with these addresses. If several share one, the oldest active one comes last and is used."""
     return User.objects.annotate(address=Lower("email")).filter(address__in=emails).order_by("is_active", "-pk")
 
 
 def near_misses(unknown: Sequence[str], besides: Collection[str]) -> dict[str, str]:
-    """For each name, a user name that differs only by accents, spacing and about one slip of the finger."""
+    """For each name, a user name that differs only by accents, spacing and about one typo."""
     meant: dict[str, list[str]] = defaultdict(list)
     for name in unknown[:MOST_NEAR_MISSES]:
         for spelling in _spellings(name):
@@ -85,7 +85,7 @@ def near_misses(unknown: Sequence[str], besides: Collection[str]) -> dict[str, s
 
 
 def _spellings(name: str) -> set[str]:
-    """Two names share one if a letter was dropped, added, mistyped or exchanged with its neighbour."""
+    """Variants of a name. Two names share one if they differ by a dropped, added, wrong or swapped letter."""
     bare = _bare(name)
     shorter = (bare[:at] + bare[at + 1 :] for at in range(len(bare)) if len(bare) >= SHORTEST_MISTYPED)
     return {bare, *shorter} - {""}

@@ -1,4 +1,4 @@
-"""What the room sees of an event in person: the projector page, and the way from its QR code to one's own table."""
+"""The projector page of an event in person, and the pages that lead from its QR code to a player's table."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -49,7 +49,7 @@ def event_in_person(tournament_id: str, viewer: access.Viewer) -> Tournament:
 
 
 def door_code(tournament: Tournament) -> str:
-    """One code for the whole night. Before the start, it leads to entering."""
+    """The QR code, which stays the same all night. Before the start, it leads to the page for entering."""
     return qr_code(reverse("tournaments:my_table", args=[tournament.pk]))
 
 
@@ -74,7 +74,7 @@ def round_title(tournament: Tournament, played: Round) -> str:
 @never_cache
 @require_safe
 def projector(request: HttpRequest, tournament_id: str) -> HttpResponse:
-    """The same for every reader, so that the organiser's own name is not marked on the wall."""
+    """The page is the same for every reader, so that the organiser's own name is not highlighted on the screen."""
     tournament = event_in_person(tournament_id, request.user)
     latest = tournament.rounds.latest_started()
     context: dict[str, Any] = {"tournament": tournament, "code": door_code(tournament), "refresh": REFRESH_SECONDS}
@@ -111,7 +111,7 @@ def _round(tournament: Tournament, played: Round, now: datetime) -> dict[str, An
 
 
 def _on_a_clock(seconds: int) -> str:
-    """As timer.js writes it."""
+    """The time left, in the format that timer.js uses."""
     minutes, rest = divmod(abs(seconds), 60)
     return f"{'+' if seconds < 0 else ''}{minutes}:{rest:02}"
 
