@@ -49,6 +49,16 @@ def once(key: Key | None, rows: QuerySet[Made], make: Callable[[], Made], now: d
     return made, True
 
 
+@transaction.atomic
+def claim(key: Key, now: datetime) -> bool:
+    """True for the first request only. It guards work that is too slow to do under the lock of `once`."""
+    take_lock(f"receipt:{key.digest}")
+    if outcome_of(key, now):
+        return False
+    remember(key, "claimed", now)
+    return True
+
+
 def find(key: Key, rows: QuerySet[Made], now: datetime) -> Made | None:
     """What an earlier request made, if it is still among `rows`. Hold a lock from here until `remember`."""
     made_id = outcome_of(key, now)

@@ -1,5 +1,6 @@
 """One page for staff: why mail is not leaving, and a test mail. No letter is shown, since it may hold a reset link."""
 
+from datetime import timedelta
 from typing import Any
 
 from django import forms
@@ -13,11 +14,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from accounts.pages.viewer import player_of
+from foundation import idempotency
 from foundation.admin import ReadOnly
 from notifications.delivery.messages import NotSent
 from notifications.mail import stuck
 from notifications.mail.transport import has_mail_server
 from notifications.models import Letter
+
+SAME_CLICK = timedelta(minutes=10)
 
 
 class RecipientForm(forms.Form):
@@ -51,6 +55,11 @@ class OutgoingMailAdmin(ReadOnly, admin.ModelAdmin):
 
 
 def _send_test_mail(request: HttpRequest, address: str) -> None:
+    # The second half of a double click comes while the mail server is still answering the first.
+    form_key = idempotency.form_key(request)
+    if form_key and not idempotency.claim(idempotency.Key(["test mail", form_key], SAME_CLICK), timezone.now()):
+        messages.info(request, _("We had already received this form, so nothing was done twice."))
+        return
     try:
         stuck.send_test_mail(address)
     except NotSent as error:

@@ -16,11 +16,19 @@ from tournaments.models.entries import Entries
 Queued = Sequence[QueuedNotice]
 
 
-def round_is_running(queued: Queued, now: datetime) -> list[QueuedNotice]:
-    """Nobody is told of a round that is over before the mail can leave."""
+def round_is_running(queued: Queued, now: datetime) -> Iterator[QueuedNotice]:
+    """Nobody is told of a round that is over, or of a tournament that they have left, before the mail can leave."""
     rounds = Round.objects.filter(pk__in={int(notice.about) for notice in queued}, status=RoundStatus.RUNNING)
-    running = set(rounds.values_list("pk", flat=True))
-    return [notice for notice in queued if int(notice.about) in running]
+    running = rounds.only("tournament", "ends_at").in_bulk()
+    entries = Entry.objects.entered().filter(
+        tournament__in=rounds.values("tournament"), player__in={notice.user_id for notice in queued}
+    )
+    still_in = set(entries.values_list("tournament", "player"))
+    for notice in queued:
+        played = running.get(int(notice.about))
+        if played and (played.tournament_id, notice.user_id) in still_in:
+            outbox.change_values(notice, end=played.ends_at or "")
+            yield notice
 
 
 def still_invited(queued: Queued, now: datetime) -> Iterator[QueuedNotice]:

@@ -87,7 +87,14 @@ class ChannelQueue:
         self._rows(notices).update(send_at=until, is_held=True, failures=0, problem="")
 
     def retry(self, notices: Iterable[QueuedNotice], error: TryLater) -> None:
+        """A notice with a time to meet is tried sooner than others, but never before its server asks."""
+        notices = list(notices)
         note_failure(self._rows(notices), error, self.now)
+        for notice in notices:
+            wait = timing.longest_retry_wait(notice, self.now)
+            if wait and wait < retries.OUTSIDE_SERVER.set_aside_wait:
+                latest = self.now + max(wait, error.wait)
+                self._rows([notice]).filter(send_at__gt=latest).update(send_at=latest)
 
     def finish(self, notices: Iterable[QueuedNotice]) -> None:
         self._rows(notices).delete()

@@ -8,6 +8,7 @@ from notifications.delivery.recipients import Reader
 from notifications.models import QueuedNotice
 
 TIME_TO_ACT = timedelta(minutes=30)
+SHORTEST_RETRY_WAIT = timedelta(seconds=10)
 
 
 @dataclass(frozen=True)
@@ -42,3 +43,10 @@ def send_time(reader: Reader, notices: list[QueuedNotice], channel: Channel, now
         if notice.needed_by and polite > notice.needed_by - TIME_TO_ACT:
             return now
     return polite
+
+
+def longest_retry_wait(notice: QueuedNotice, now: datetime) -> timedelta | None:
+    """After a failed try: a quarter of the time that the reader has left. None if there is no hurry."""
+    if notice.needed_by is None or notice.needed_by <= now:
+        return None
+    return max((notice.needed_by - now) / 4, SHORTEST_RETRY_WAIT)

@@ -8,7 +8,7 @@ from django.core.mail import send_mail
 from django.urls import reverse
 from django.utils import timezone
 
-from notifications.mail import letters, mail_channel
+from notifications.mail import letters, mail_channel, stuck
 from notifications.models import Delivery, Letter
 from slowplay import mail_settings
 from tests.harness.play import person, staff
@@ -65,6 +65,22 @@ def test_notices_outlast_a_dead_server_with_ever_longer_waits(smtp):
 
     assert waits == [30, 60, 120, 240, 480, 960, 1800, 1800]
     assert sorted(got["To"] for got in smtp.mails) == sorted(map(address_of, users))
+
+
+@pytest.mark.parametrize("time_to_meet", ["deadline", "act_by"])
+def test_a_notice_is_tried_again_in_time_for_its_deadline(smtp, time_to_meet):
+    tell(reader(), **{time_to_meet: DUE + minutes(30)})
+    smtp.stop()
+
+    now = DUE
+    while now < DUE + minutes(20):
+        mail_channel.send_due(now)
+        now = Delivery.objects.get(channel="mail").send_at
+    smtp.start()
+    mail_channel.send_due(now)
+
+    assert now < DUE + minutes(23)
+    assert len(smtp.mails) == 1
 
 
 def test_a_server_that_never_answers_is_given_up_on(smtp, settings):
@@ -157,6 +173,26 @@ def test_a_test_mail_gives_the_servers_answer_at_once(smtp, client):
     smtp.stop()
     assert "was not sent: ConnectionRefusedError" in send_to("ann@example.org")
     assert [got["To"] for got in smtp.mails] == ["ann@example.org"]
+
+
+def test_a_second_click_while_the_test_mail_is_leaving_sends_no_other(smtp, client, monkeypatch):
+    def click():
+        form = {"address": "ann@example.org", "csrfmiddlewaretoken": "one showing"}
+        return client.post(OUTGOING_MAIL, form, follow=True).text
+
+    def send_and_click_again(address):
+        monkeypatch.setattr(stuck, "send_test_mail", send)
+        send(address)
+        second_replies.append(click())
+
+    send, second_replies = stuck.send_test_mail, []
+    monkeypatch.setattr(stuck, "send_test_mail", send_and_click_again)
+    client.force_login(staff())
+
+    click()
+
+    assert len(smtp.mails) == 1
+    assert "nothing was done twice" in second_replies[0]
 
 
 def test_a_mailbox_that_is_not_ascii_is_refused_and_never_mangled_but_such_a_domain_works(smtp, client, monkeypatch):

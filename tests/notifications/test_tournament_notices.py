@@ -7,8 +7,9 @@ from django.utils import timezone
 from accounts.availability import vacations
 from notifications import preferences
 from notifications.categories import Category
+from notifications.notice_text import moment_in_words
 from notifications.push import subscriptions
-from tests.harness.events import DAY, decide_all, direct, intent, knockout, running, scheduled, swiss
+from tests.harness.events import DAY, at_once, decide_all, direct, intent, knockout, running, scheduled, swiss
 from tests.harness.play import bot
 from tests.notifications.scenes import address_of, mails_at, minutes, reader
 from tests.notifications.servers import Device
@@ -103,6 +104,27 @@ def test_a_round_notice_names_its_stage_when_there_are_several():
     running(swiss(rounds=1), knockout(cut=2), players=[ann, reader()])
 
     assert "Stage 1, round 1 of “Friday cup” has started" in text_for(ann, soon())
+
+
+def test_whoever_withdraws_before_the_mail_leaves_is_not_told_that_their_tables_are_ready():
+    leaver, stayer = reader(), reader()
+    tournament = running(at_once(), players=[leaver, stayer, reader(), reader()])
+
+    entries.withdraw(tournament, intent(leaver))
+
+    told = [mail.to for mail in mails_at(soon()) if "your tables are ready" in mail.body]
+    assert [address_of(stayer)] in told
+    assert [address_of(leaver)] not in told
+
+
+def test_a_round_notice_gives_the_limit_as_it_stands_when_the_mail_leaves():
+    ann = reader()
+    tournament = running(at_once(round_limit=7 * DAY), players=[ann, reader()])
+
+    acts.extend(tournament, intent(tournament.organiser), seconds=3 * DAY)
+
+    limit = moment_in_words(tournament.rounds.first().ends_at)
+    assert f"They end by {limit}" in text_for(ann, soon())
 
 
 def test_a_revoked_invitation_is_not_mailed_and_a_renewed_one_is_mailed_once():
