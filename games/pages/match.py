@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
@@ -63,7 +63,7 @@ def _answer_form(request: HttpRequest, state: MatchState) -> HttpResponse:
             match_orders.give(request.user, state, request.POST)
             return redirect("match", state.id)
         if "intent" in request.POST:
-            return redirect("match", _carry_out(request.POST["intent"], state.id, request.user))
+            return redirect("match", _carry_out(request.POST, state.id, request.user))
         return _move(request, state, request.user)
     except Unreadable as error:
         return _page(request, state, code=422, problem=str(error))
@@ -73,10 +73,10 @@ def _answer_form(request: HttpRequest, state: MatchState) -> HttpResponse:
         )
 
 
-def _carry_out(intent: str, match_id: str, player: User) -> str:
+def _carry_out(form: QueryDict, match_id: str, player: User) -> str:
     """Returns the match to show next."""
     now = timezone.now()
-    match intent:
+    match form["intent"]:
         case "accept":
             friendlies.accept(match_id, player, now)
         case "decline":
@@ -84,12 +84,19 @@ def _carry_out(intent: str, match_id: str, player: User) -> str:
         case "leave":
             friendlies.leave(match_id, player)
         case "resign":
-            forfeits.resign(match_id, player, now)
+            forfeits.resign(match_id, player, now, _seen_staying(form))
         case "cancel_orders":
             standing_orders.cancel(player.pk, match_id)
         case "rematch":
             return rematches.rematch(match_id, player, now).pk
     return match_id
+
+
+def _seen_staying(form: QueryDict) -> int | None:
+    try:
+        return int(form.get("seen_staying", ""))
+    except ValueError:
+        return None
 
 
 def _move(request: HttpRequest, state: MatchState, player: User) -> HttpResponse:

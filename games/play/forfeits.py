@@ -15,8 +15,12 @@ from games.queries.match_state import match_with_id
 from games.setup import friendlies
 
 
-def resign(match_id: str, player: User, now: datetime) -> None:
-    """Resigning twice is harmless. At a table that is still waiting, it calls the table off."""
+@transaction.atomic
+def resign(match_id: str, player: User, now: datetime, seen_staying: int | None = None) -> None:
+    """Resigning twice is harmless. At a table that is still waiting, it calls the table off.
+
+    What it leads to depends on how many players stay. With `seen_staying`, it is refused if that number has changed.
+    """
     match = match_with_id(match_id)
     seat = match.seats.filter(player=player).first()
     if seat is None:
@@ -27,7 +31,18 @@ def resign(match_id: str, player: User, now: datetime) -> None:
         raise Refusal(409, "match_over", _("This match is over."))
     elif not match.hosted:
         raise Refusal(409, "not_hosted", _("This match is played with real cards. Report its result instead."))
+    if seen_staying is not None:
+        _check_nobody_else_left(seat, seen_staying)
     _leave([seat.pk], Forfeit.RESIGNED, now)
+
+
+def _check_nobody_else_left(seat: Seat, seen_staying: int) -> None:
+    staying = LiveSeat.objects.filter(match_id=seat.match_id, left_at=None)
+    locked = list(staying.order_by("pk").select_for_update().values_list("pk", flat=True))
+    if seat.pk in locked and len(locked) != seen_staying:
+        change = _("Another player has left since this page was opened.")
+        advice = _("Nothing was done. Look again, and confirm if you still want it.")
+        raise Refusal(409, "situation_changed", f"{change} {advice}")
 
 
 def remove_players(players: Iterable[User], now: datetime, match_ids: Iterable[str] | None = None) -> None:

@@ -23,10 +23,11 @@ from tests.harness.events import (
     swiss,
     told,
 )
-from tests.harness.play import person
+from tests.harness.play import Api, person
 from tournaments import notices
 from tournaments.actions import acts
 from tournaments.actions.entering import entries
+from tournaments.api import events
 from tournaments.director import starting, sweep
 from tournaments.models import Tournament
 
@@ -131,3 +132,23 @@ def test_six_extensions_at_the_same_moment_are_one():
     at_once(*[lambda: acts.extend(own_copy(tournament), intent(tournament.organiser), 14 * DAY)] * 6)
 
     assert own_copy(tournament).ends_by == tournament.ends_by + timedelta(days=14)
+
+
+def test_two_patches_at_once_both_hold(monkeypatch):
+    tournament = scheduled()
+    host, both_have_read = Api(tournament.organiser), Barrier(2)
+    intent_of = events.intent_of
+
+    def meet_after_reading(*args):
+        both_have_read.wait(60)
+        return intent_of(*args)
+
+    def patch(changes):
+        return host.patch(f"tournaments/{tournament.pk}/", changes, "application/json").status_code
+
+    monkeypatch.setattr(events, "intent_of", meet_after_reading)
+
+    assert at_once(lambda: patch({"name": "Renamed"}), lambda: patch({"capacity": 12})) == [200, 200]
+
+    tournament.refresh_from_db()
+    assert (tournament.name, tournament.capacity) == ("Renamed", 12)

@@ -1,5 +1,6 @@
 """Making tournaments and changing their settings."""
 
+from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from django.utils.translation import gettext as _
@@ -10,6 +11,7 @@ from foundation import idempotency
 from foundation.refusals import Refusal
 from tournaments import log, notices
 from tournaments.director import editions, places, round_limits, rounds
+from tournaments.locking import changing
 from tournaments.log import Intent
 from tournaments.models import Act, ActKind, Mode, RoundStatus, Status, Tournament
 from tournaments.policy import access, households, plans, recurrence
@@ -79,6 +81,19 @@ def edit(
 
     particulars = [plan, "move_later_editions"] if move_later_editions else [plan]
     return log.perform(tournament, intent, ActKind.EDIT, deed, *particulars)
+
+
+def amend(
+    tournament: Tournament,
+    intent: Intent,
+    change: Callable[[TournamentPlan], TournamentPlan],
+    *,
+    move_later_editions: bool = False,
+) -> Act | None:
+    """Change some settings. `change` is given them as they stand under the lock, so no other change is undone."""
+    with changing(tournament, intent.now):
+        plan = change(plans.plan_of(tournament))
+        return edit(tournament, intent, plan, move_later_editions=move_later_editions)
 
 
 def _is_off_schedule(tournament: Tournament, wanted: TournamentPlan) -> bool:

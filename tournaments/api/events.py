@@ -85,8 +85,11 @@ class TournamentView(APIView):
         move = json_api.read_value(body.pop("move_later_editions", False), bool)
         if unknown := body.keys() - plans.PLAN_FIELDS:
             raise Refusal(400, "invalid", f"A tournament has no setting `{min(unknown)[:40]}`.")
-        plan = json_api.read_value(msgspec.to_builtins(plans.plan_of(tournament)) | body, TournamentPlan)
-        creating.edit(tournament, intent_of(request, reason), plan, move_later_editions=move)
+
+        def with_changes(plan: TournamentPlan) -> TournamentPlan:
+            return json_api.read_value(msgspec.to_builtins(plan) | body, TournamentPlan)
+
+        creating.amend(tournament, intent_of(request, reason), with_changes, move_later_editions=move)
         return state_of(request, tournament)
 
 

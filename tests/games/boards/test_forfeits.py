@@ -8,7 +8,7 @@ from django.utils import timezone
 from games.play import forfeits, rulings
 from tests.games.boards.pages import client_of, markup, post, read, words_of
 from tests.games.boards.scenes import is_over, people, reach
-from tests.harness.play import move, settle, staff, start
+from tests.harness.play import move, seen_by, settle, staff, start
 
 pytestmark = pytest.mark.django_db
 
@@ -60,6 +60,26 @@ def test_at_two_seats_a_resignation_ends_the_match_and_no_stand_in_is_mentioned(
     assert f"{ana.username} resigned. " in read(bo, match)
     pages = read(ana, match) + read(bo, match) + read(bo, match, "replay/?step=99")
     assert "stand-in" not in pages.lower()
+
+
+def test_a_resignation_that_promised_a_stand_in_does_not_end_the_match_unasked():
+    ana, bo, _cy = players = people(3)
+    match = start("kaeng", players)
+    assert 'name="seen_staying" value="3"' in markup(ana, match)
+    for _click in range(2):
+        assert post(bo, match, intent="resign", seen_staying=3).status_code == 302
+    settle()
+
+    stale = post(ana, match, intent="resign", seen_staying=3)
+    settle()
+
+    assert "Another player has left since this page was opened." in words_of(stale)
+    assert "The match will end at once" in words_of(stale)
+    assert seen_by(ana, match).ending is None
+
+    post(ana, match, intent="resign", seen_staying=2)
+    settle()
+    assert seen_by(ana, match).ending == "last_seat"
 
 
 def test_players_who_are_all_absent_win_nothing():
