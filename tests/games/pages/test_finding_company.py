@@ -3,6 +3,7 @@
 import pytest
 from django.utils import timezone
 
+from accounts import guests
 from foundation.refusals import Refusal
 from games.models import LiveMatch, Match
 from games.setup import friendlies, quotas
@@ -38,6 +39,7 @@ def test_players_are_found_by_part_of_their_name(client, typed, found):
         person(name)
     bot("anna")
     person("banned-ann", is_active=False)
+    guests.find_or_add(person("organiser"), "Ann the guest")
     page = client.get("/players/", {"q": typed}).context["page"]
     assert [player.username for player in page or []] == found
 
