@@ -148,7 +148,8 @@ def _of_table(notice: QueuedNotice, match: Match, seat: Seat) -> str | None:
     if notice.category != Category.MATCH_OVER or match.status != Status.FINISHED or seat.forfeit == Forfeit.RESIGNED:
         return None
     rivals = [other for other in match.seats.all() if other != seat]
-    is_practice = all(other.player and other.player.kind == Kind.HOUSE for other in rivals)
+    only_house_bots = all(other.player and other.player.kind == Kind.HOUSE for other in rivals)
+    is_practice = only_house_bots and match.origin != Origin.QUEUE
     if is_practice or match.per_turn < SHORTEST_TURN_NOTICED.total_seconds():
         return None
     return WON if seat.rank == 1 and all(other.rank != 1 for other in rivals) else PLACED

@@ -13,7 +13,8 @@ from django.utils.translation import get_language
 from accounts.models import User
 from foundation.text.phrases import gettext_noop
 from games.catalogue import rules_of
-from games.clocks.deadlines import SHORTEST_TURN_WITH_REST, bank_share
+from games.clocks.deadlines import NO_TURN_CLOCK, SHORTEST_TURN_WITH_REST, bank_share
+from games.models import LiveSeat
 from notifications import outbox
 from notifications.categories import Category
 from notifications.notice_text import FOR_BOT, Value
@@ -69,6 +70,7 @@ TABLE_PAUSE_ENDED = gettext_noop(
 ROUND_TABLE_PAUSE_ENDED = gettext_noop(
     "The pause at table %(number)s in round %(round)s of “%(event)s” has ended by itself, after as long as the limit."
 )
+RESUMED = gettext_noop("The pause in “%(event)s” is over, and the clocks at your table are running again.")
 MESSAGE = gettext_noop("From the organiser of “%(event)s”: %(text)s")
 YOUR_MOVE = gettext_noop("The organiser of “%(event)s” reminds you that a table is waiting for your move.")
 STARTS_SOON = gettext_noop("The organiser reminds you that “%(event)s” starts %(start)s.")
@@ -256,6 +258,19 @@ def needs_deciding(
     occasion = f"decide:{fixture.pk}:{about}"
     news = notice(tournament, occasion, Category.EVENT_NEWS, template, number=fixture.table.number)
     outbox.queue(replace(news, path=reverse("report", args=[fixture.pk])), user_ids, now)
+
+
+def resumed(tournament: Tournament, act_id: int, table: Table | None, now: datetime) -> None:
+    """An organiser has lifted a pause. A slow clock needs no notice of that, since it warns of its own deadline."""
+    if tournament.per_turn >= SHORTEST_TURN_WITH_REST:
+        return
+    seats = LiveSeat.objects.filter(match__fixture__round__tournament=tournament, left_at=None)
+    seats = seats.filter(match__live__paused_at=None).exclude(match__per_turn=NO_TURN_CLOCK)
+    if table:
+        seats = seats.filter(match__fixture__table=table)
+    news = notice(tournament, f"resumed:{act_id}", Category.EVENT_NEWS, RESUMED)
+    news = replace(news, act_by=_end_of_turn(tournament, now))
+    outbox.queue(news, set(seats.values_list("player_id", flat=True)), now)
 
 
 def from_organiser(

@@ -8,7 +8,7 @@ from accounts.names import display_name
 from accounts.players import house_bots
 from games import notices
 from games.catalogue import OFFERINGS
-from games.play import clock_changes, forfeits
+from games.play import clock_changes, forfeits, rulings
 from games.queries import match_state
 from games.referee import resolving
 from games.setup import friendlies
@@ -179,3 +179,12 @@ def test_the_end_of_a_friendly_match_reaches_those_who_stayed(origin, told):
     assert [(mail.to, "You won Wriggle Roulette against Ben." in mail.body) for mail in mails] == [
         ([address_of(ann)], True)
     ] * told
+
+
+@pytest.mark.parametrize(("origin", "is_told"), [("queue", True), ("practice", False)])
+def test_a_match_that_the_queue_filled_with_house_bots_is_no_practice(origin, is_told):
+    [match] = start_matches(Terms("wriggle", origin=origin), [[reader(), *house_bots("easy", 1)]], NOON)
+
+    rulings.rule(match.pk, [1, 2], "Decided for the test.", None, NOON)
+
+    assert any("You won" in mail.body for mail in mails_at(SOON)) == is_told

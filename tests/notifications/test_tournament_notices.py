@@ -9,7 +9,20 @@ from notifications import preferences
 from notifications.categories import Category
 from notifications.notice_text import moment_in_words
 from notifications.push import subscriptions
-from tests.harness.events import DAY, at_once, decide_all, direct, intent, knockout, running, scheduled, swiss
+from tests.harness.events import (
+    DAY,
+    at_once,
+    decide_all,
+    direct,
+    intent,
+    knockout,
+    open_matches,
+    running,
+    scheduled,
+    seated_at,
+    swiss,
+    told,
+)
 from tests.harness.play import bot
 from tests.notifications.scenes import address_of, mails_at, minutes, reader
 from tests.notifications.servers import Device
@@ -112,9 +125,9 @@ def test_whoever_withdraws_before_the_mail_leaves_is_not_told_that_their_tables_
 
     entries.withdraw(tournament, intent(leaver))
 
-    told = [mail.to for mail in mails_at(soon()) if "your tables are ready" in mail.body]
-    assert [address_of(stayer)] in told
-    assert [address_of(leaver)] not in told
+    hearers = [mail.to for mail in mails_at(soon()) if "your tables are ready" in mail.body]
+    assert [address_of(stayer)] in hearers
+    assert [address_of(leaver)] not in hearers
 
 
 def test_a_round_notice_gives_the_limit_as_it_stands_when_the_mail_leaves():
@@ -125,6 +138,30 @@ def test_a_round_notice_gives_the_limit_as_it_stands_when_the_mail_leaves():
 
     limit = moment_in_words(tournament.rounds.first().ends_at)
     assert f"They end by {limit}" in text_for(ann, soon())
+
+
+@pytest.mark.parametrize(("per_turn", "is_told"), [(60, True), (DAY, False)])
+def test_players_on_a_fast_clock_hear_at_once_that_a_pause_is_lifted(per_turn, is_told):
+    ann = asleep()
+    tournament = running(players=[ann, reader()], clock={"per_turn": per_turn})
+    acts.pause(tournament, intent(tournament.organiser))
+
+    acts.resume(tournament, intent(tournament.organiser))
+
+    assert ("running again" in text_for(ann, timezone.now() + timedelta(seconds=10))) == is_told
+    assert bool(told(notices.RESUMED)) == is_told
+
+
+def test_a_table_that_stays_paused_is_not_told_that_its_clocks_run():
+    tournament = running(players=[reader() for _ in range(4)], clock={"per_turn": 60})
+    disputed, other = open_matches(tournament)
+    acts.pause(tournament, intent(tournament.organiser), match=disputed.pk)
+    acts.pause(tournament, intent(tournament.organiser))
+
+    acts.resume(tournament, intent(tournament.organiser))
+
+    hearers = {mail.to[0] for mail in mails_at(soon()) if "running again" in mail.body}
+    assert hearers == {address_of(player) for player in seated_at(other)}
 
 
 def test_a_revoked_invitation_is_not_mailed_and_a_renewed_one_is_mailed_once():

@@ -10,6 +10,7 @@ from foundation.refusals import Refusal
 from games.models import LiveMatch
 from games.play import clock_changes
 from games.play.rulings import void_all
+from tournaments import notices
 from tournaments.actions.acts.definition import Wording, organiser_act
 from tournaments.director import editions, pauses, round_limits, rounds, starting
 from tournaments.log import Intent
@@ -117,6 +118,7 @@ def resume(tournament: Tournament, intent: Intent, act: Act, match: str = "") ->
         if tournament.paused_at is None:
             return False
         pauses.resume_tournament(tournament, act)
+        notices.resumed(tournament, act.pk, None, intent.now)
         rounds.advance(tournament, intent.now, held_up=True)
         return True
     if table.paused_at is None:
@@ -125,6 +127,7 @@ def resume(tournament: Tournament, intent: Intent, act: Act, match: str = "") ->
         return False
     act.match_id = match
     pauses.resume_table(tournament, table, act)
+    notices.resumed(tournament, act.pk, table, intent.now)
     return True
 
 
