@@ -1,6 +1,7 @@
 """Who is calling the API."""
 
 from rest_framework.authentication import BaseAuthentication
+from rest_framework.exceptions import NotAuthenticated
 from rest_framework.request import Request
 
 from accounts.auth.tokens import bearer_of
@@ -31,6 +32,7 @@ def viewer(request: Request) -> User | None:
 
 
 def caller(request: Request) -> User:
-    """The account that is calling. Only for views that do not allow anonymous callers."""
-    assert isinstance(request.user, User)
+    """The account that is calling. A caller with no token gets 401."""
+    if not isinstance(request.user, User):
+        raise NotAuthenticated
     return request.user
