@@ -108,7 +108,10 @@ def my_live_tables(player: User) -> QuerySet[Match]:
 
 
 def my_other_tables(player: User) -> QuerySet[Match]:
-    return my_live_tables(player).exclude(pk__in=awaited_seats().filter(player=player).values("match_id"))
+    """Those that do not wait for the player. Each says whether it `has_my_orders` in force."""
+    awaited = awaited_seats().filter(player=player).values("match_id")
+    with_orders = LiveSeat.objects.filter(match=OuterRef("pk"), player=player, has_orders=True)
+    return my_live_tables(player).exclude(pk__in=awaited).annotate(has_my_orders=Exists(with_orders))
 
 
 def my_forfeited_tables(player: User) -> QuerySet[Match]:

@@ -195,3 +195,17 @@ def test_my_turns_counts_the_misses_left_and_leads_through_every_table():
         link = re.search(r'id="next-table" href="/matches/(\w+)/', page)
     assert visited == [first, second, banked]
     assert "No table is waiting for you." in page
+
+
+def test_my_lists_mark_the_tables_where_my_own_orders_are_in_force():
+    def is_marked_for(player):
+        return ["Standing orders" in client_of(player).get(path).text for path in ("/", "/turns/")]
+
+    match, _ana, bo, cy = table("kaeng", seats=3)
+
+    give(bo, match, {"shed_above": 12})
+    assert is_marked_for(bo) == [True, True]
+    assert is_marked_for(cy) == [False, False]
+
+    post(bo, match, intent="cancel_orders")
+    assert is_marked_for(bo) == [False, False]
