@@ -146,7 +146,7 @@ def test_earlier_leavers_rank_lowest_and_the_last_seat_left_wins(clock):
 def test_seats_that_run_out_together_share_their_place(clock):
     match = start("wriggle", [bot(), bot()], per_turn=600, ends_at=NOON + 100 * SECOND)
 
-    wait(clock, 50 * SECOND)
+    wait(clock, 75 * SECOND)  # a bank in Wriggle is three quarters of the limit
 
     assert seen_by(None, match).result.ranks == (1, 1)
 
