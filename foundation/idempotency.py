@@ -38,7 +38,10 @@ class Key:
 
 @transaction.atomic
 def once(key: Key | None, rows: QuerySet[Made], make: Callable[[], Made], now: datetime) -> tuple[Made, bool]:
-    """What `make` made, now or for an earlier request, and whether it is new. With no key, it is always new."""
+    """Call `make`, unless an earlier request with this key did. Returns the row, and whether it is new.
+
+    With no key, `make` is always called.
+    """
     if key is None:
         return make(), True
     take_lock(f"receipt:{key.digest}")
@@ -85,7 +88,7 @@ def forget_expired(now: datetime) -> None:
 
 
 def form_key(request: HttpRequest) -> str:
-    """Equal only when the same showing of a form is sent again with the same values. Nobody else can guess it.
+    """A key that repeats only if one rendered form is sent twice with the same values. Nobody else can guess it.
 
     Django masks the CSRF token afresh for each page, so a form needs no field for this. Without that token it is "".
     """

@@ -81,7 +81,7 @@ def note_calling_off(match: Match, now: datetime) -> None:
 
 
 def note_results(match_ids: Sequence[str], now: datetime) -> None:
-    """Of friendly matches that have just finished; a later ruling is no news of that."""
+    """Queue notices for friendly matches that have just finished. A later ruling sends none."""
     ended = Seat.objects.filter(match_id__in=match_ids, match__finished_at=now).exclude(match__origin=Origin.TOURNAMENT)
     people = ended.filter(player__kind=Kind.PERSON).values_list("player_id", "match_id")
     outbox.queue_each([(pk, _notice(f"over:{match}", Category.MATCH_OVER, match)) for pk, match in people], now)
@@ -109,7 +109,7 @@ def warn_of_deadlines(now: datetime) -> None:
 
 
 def still_news(notices: Sequence[QueuedNotice], now: datetime) -> Iterator[QueuedNotice]:
-    """Those that the match has not overtaken, worded for the match as it stands."""
+    """The notices that are still true, reworded for the match as it is now."""
     match_ids = {notice.about for notice in notices}
     matches = (
         Match.objects.select_related("created_by", "called_off_by").prefetch_related("seats__player").in_bulk(match_ids)

@@ -1,4 +1,4 @@
-"""Asked just before a tournament's notice leaves: is it still true? Those that are get the present times."""
+"""Checks that a tournament's notice is still true just before it is sent, and updates the times in it."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
@@ -32,7 +32,7 @@ def round_is_running(queued: Queued, now: datetime) -> Iterator[QueuedNotice]:
 
 
 def still_invited(queued: Queued, now: datetime) -> Iterator[QueuedNotice]:
-    """Not once it is revoked or answered. One that was renewed before it left goes once."""
+    """Drop invitations that were revoked or answered. One that was renewed before it was sent goes only once."""
     latest = {(notice.about, notice.address): notice for notice in queued}
     for notice in latest.values():
         invitation = _open_invitation(notice)

@@ -1,4 +1,4 @@
-"""What a tournament tells its people. Each occasion has a key, so nobody hears of it twice.
+"""The notices that a tournament sends. Each occasion has a key, so nobody hears of it twice.
 
 A bot's owner is told in its place. `notice_checks.py` drops what is no longer true when it is about to leave.
 """

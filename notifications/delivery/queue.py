@@ -64,7 +64,7 @@ class ChannelQueue:
     now: datetime
 
     def lease(self) -> tuple[list[QueuedNotice], bool]:
-        """What is due, with whatever else is about to be for the same recipients; and whether the batch is full."""
+        """Take the notices that are due, and those soon due for the same recipients. Also says if the batch is full."""
         waiting = Delivery.objects.filter(channel=self.channel)
         due = waiting.filter(send_at__lte=self.now).order_by("send_at")
         if not due.exists():
@@ -87,7 +87,7 @@ class ChannelQueue:
         self._rows(notices).update(send_at=until, is_held=True, failures=0, problem="")
 
     def retry(self, notices: Iterable[QueuedNotice], error: TryLater) -> None:
-        """A notice with a time to meet is tried sooner than others, but never before its server asks."""
+        """A notice with a time to act by is tried sooner than others, but never before its server asks."""
         notices = list(notices)
         note_failure(self._rows(notices), error, self.now)
         for notice in notices:

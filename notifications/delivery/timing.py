@@ -1,4 +1,4 @@
-"""When a notice leaves. It waits to spare its reader, but never past the moment when it could help."""
+"""When a notice is sent. It waits so that the reader gets fewer messages, but never until it is too late."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -24,7 +24,7 @@ PACES = {
 
 
 def first_due(notice: QueuedNotice, channel: Channel) -> datetime:
-    """Gathering uses at most a tenth of the time that the reader has."""
+    """A notice waits for others to join it, for at most a tenth of the time that the reader has to act."""
     if notice.user_id is None:
         return notice.created_at
     gathering = PACES[channel].gathering
