@@ -2,6 +2,8 @@
 
 python -m benchmarks.random_events [--count 10000] [--first-seed 0]
 
+Every fifth event is in person.
+
 It uses the tests' throw-away PostgreSQL, or SQLite with SLOWPLAY_TEST_DB=sqlite. Runs over different seeds may go on
 side by side. Each failure is printed with its steps, and the exit status is 1 if there was any.
 """
@@ -17,6 +19,7 @@ from benchmarks.in_process import site_in_this_process
 
 def run(seeds: range) -> list[int]:
     """Gives the seeds that failed."""
+    from tests.tournaments.stateful.in_person import settings_in_long_run
     from tests.tournaments.stateful.running import Broken, run_event
     from tests.tournaments.stateful.world import Cast
 
@@ -25,7 +28,7 @@ def run(seeds: range) -> list[int]:
     steps = 0
     for seed in seeds:
         try:
-            world = run_event(cast, seed)
+            world = run_event(cast, seed, **settings_in_long_run(seed))
         except Broken as failure:
             failed.append(seed)
             print(*traceback.format_exception(failure.__cause__, limit=-3), failure, "\n", flush=True)
