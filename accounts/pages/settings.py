@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from accounts import signals
 from accounts.availability import vacations
+from accounts.guests import guests_of
 from accounts.lifecycle.closing import close_account
 from accounts.lifecycle.export import export_of
 from accounts.models import User
@@ -101,7 +102,8 @@ def close(request: HttpRequest) -> HttpResponse:
     spend_attempt(request, "reauthenticate")
     form = ClosingForm(user, request.POST if request.method == "POST" else None)
     if not form.is_valid():
-        return render(request, "accounts/close.html", {"form": form, "bots": user.bots.filter(closed_at=None)})
+        context = {"form": form, "bots": user.bots.filter(closed_at=None), "has_guests": guests_of(user).exists()}
+        return render(request, "accounts/close.html", context)
     close_account(user, timezone.now())
     auth.logout(request)
     messages.success(request, _("Your account is closed. Thank you for playing."))

@@ -59,6 +59,11 @@ def winners_of(state: MatchState) -> list[Seat]:
     return [seat for seat in first if state.ruling or not state.seats[seat].forfeit]
 
 
+def has_scores(state: MatchState) -> bool:
+    """With real cards a result may be places alone, which is stored with every score 0."""
+    return state.result is not None and (state.hosted or any(state.result.scores))
+
+
 def result_rows(state: MatchState) -> list[dict[str, Any]]:
     if not state.result:
         return []

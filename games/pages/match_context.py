@@ -78,6 +78,7 @@ def result(state: MatchState, viewer_id: int | None) -> dict[str, Any]:
     return {
         "won": state.seat in status.winners_of(state),
         "result_rows": status.result_rows(state),
+        "has_scores": status.has_scores(state),
         "may_rematch": may_rematch,
         "rematch": offer,
         "rematch_awaits_me": offer and is_waiting and offer.seats.filter(player=viewer_id, accepted=False).exists(),

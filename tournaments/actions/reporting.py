@@ -50,9 +50,7 @@ def dispute(match: Match, intent: Intent) -> None:
     fixture = fixture_of(match)
     assert fixture is not None
     tournament = fixture.round.tournament
-    deciders = [tournament.organiser_id]
-    if goes_to_staff(match, fixture):
-        deciders = list(User.objects.filter(is_superuser=True, is_active=True).values_list("pk", flat=True))
+    deciders = _staff_ids() if goes_to_staff(match, fixture) else [tournament.organiser_id]
     notices.needs_deciding(tournament, fixture, notices.DISPUTED, deciders, intent.now, about=intent.by.pk)
 
 
@@ -84,7 +82,8 @@ def _report_as_player(match: Match, fixture: Fixture, intent: Intent, sheet: She
     match.refresh_from_db()
     if not match.is_over and reports.disagree(list(match.reports.all()), list(match.seats.all())):
         tournament = fixture.round.tournament
-        notices.needs_deciding(tournament, fixture, notices.REPORTS_DIFFER, [tournament.organiser_id], intent.now)
+        deciders = [tournament.organiser_id] if tournament.organiser.can_organise else _staff_ids()
+        notices.needs_deciding(tournament, fixture, notices.REPORTS_DIFFER, deciders, intent.now)
 
 
 def _report_as_manager(match: Match, fixture: Fixture, intent: Intent, sheet: Sheet) -> None:
@@ -100,6 +99,10 @@ def _report_as_manager(match: Match, fixture: Fixture, intent: Intent, sheet: Sh
         return True
 
     log.perform(fixture.round.tournament, intent, ActKind.REPORT, deed, match.pk, tuple(sheet))
+
+
+def _staff_ids() -> list[int]:
+    return list(User.objects.filter(is_superuser=True, is_active=True).values_list("pk", flat=True))
 
 
 def _sits_at(user: User, match: Match) -> bool:

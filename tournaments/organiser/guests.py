@@ -14,6 +14,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts import guests, names
+from accounts.auth.signup_policy import sign_up_is_open
 from accounts.models import User
 from foundation import idempotency
 from foundation.db.locks import take_lock
@@ -53,6 +54,7 @@ def detail(request: HttpRequest, guest_id: int) -> HttpResponse:
         "code": qr_code(path),
         "others": guests.guests_of(organiser).exclude(pk=guest.pk).order_by("folded_name"),
         "problem": problem,
+        "sign_up_is_open": sign_up_is_open(),
     }
     return render(request, "tournaments/organiser/guest.html", context, status=status)
 

@@ -42,13 +42,15 @@ class RulingForm(KeyedForm):
     def __init__(self, match: Match, data: Any) -> None:
         super().__init__(data)
         self.seats = list(match.seats.select_related("player"))
+        self.has_scores = match.hosted or any(seat.score for seat in self.seats)
         choices = [("", "–"), *((place, place) for place in range(1, len(self.seats) + 1))]
         for seat in self.seats:
             self.fields[f"place{seat.number}"] = forms.TypedChoiceField(
                 label=str(seat.player), choices=choices, coerce=int, initial=seat.rank, required=False
             )
             if not match.hosted:
-                self.fields[f"score{seat.number}"] = forms.IntegerField(initial=seat.score, required=False)
+                score = seat.score if self.has_scores else None
+                self.fields[f"score{seat.number}"] = forms.IntegerField(initial=score, required=False)
 
     @property
     def rows(self) -> list[tuple[Any, forms.BoundField, forms.BoundField | None]]:

@@ -60,6 +60,10 @@ class TableCard:
         return bool(self.matches) and all(match.is_void for match in self.matches)
 
     @property
+    def has_figures(self) -> bool:
+        return any(sitter.result for sitter in self.sitters)
+
+    @property
     def next_match(self) -> MatchLink:
         """The first that is still open, or else the last."""
         return next((match for match in self.matches if not match.is_over), self.matches[-1])
@@ -102,11 +106,20 @@ def table_cards(tournament: Tournament, played: Round, tables: Sequence[Table], 
     cards = []
     for table in tables:
         seated = {entry_id: names[account] for entry_id, account in zip(table.entries, table.players, strict=True)}
-        cards.append(_card(stage, table, seated, seeds, dict(zip(match_ids[table.pk], results[table.pk], strict=True))))
+        matches = dict(zip(match_ids[table.pk], results[table.pk], strict=True))
+        card = _card(stage, table, seated, seeds, matches)
+        if tournament.in_person and _has_places_only(results[table.pk]):
+            card = replace(card, sitters=[replace(sitter, result="") for sitter in card.sitters])
+        cards.append(card)
     if stage.is_bracket and Ruling.objects.filter(match__fixture__table__in=tables).exists():
         finishers = {one.slot: one.finishers for one in bracket_of(tournament, played.stage)}
         cards = [_as_kept(card, finishers.get(card.table.slot)) for card in cards]
     return cards
+
+
+def _has_places_only(matches: Sequence[formats.Match]) -> bool:
+    """Places alone are stored with every score 0. A series shows match points, which need no scores."""
+    return len(matches) == 1 and not any(matches[0].scores or ())
 
 
 def _as_kept(card: TableCard, finishers: Sequence[int] | None) -> TableCard:

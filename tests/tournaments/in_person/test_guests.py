@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from accounts import guests
 from accounts.lifecycle.closing import close_account
-from accounts.models import GuestName, User
+from accounts.models import Admission, GuestName, User
 from ratings.models import Rating
 from tests.harness.events import intent, open_matches, refused, scheduled, swiss
 from tests.harness.play import Api, person, settle, staff
@@ -191,3 +191,50 @@ def test_a_removed_guest_leaves_no_name_and_forfeits_their_seat(organiser):
     assert not GuestName.objects.filter(folded_name="lan").exists()
     assert (finished.entries.get(player=guest).place is not None, going.entries.get(player=guest).place) == (True, 2)
     assert ratings()[guest][1] == "unlisted"
+
+
+def test_a_closed_organisers_guests_can_still_claim_and_staff_manage_them(organiser):
+    played(organiser, "Lan", "Tom")
+    lan, tom = guests.find(organiser, "Lan"), guests.find(organiser, "Tom")
+    assert "Your guests keep" in read(reverse("accounts:close"), organiser)
+    assert "Your guests" not in read(reverse("accounts:close"), person())
+
+    close_account(organiser, timezone.now())
+
+    assert "The results are yours" in send(person(), claim_link(lan))
+    assert "The guest is removed" in send(staff(), f"/organise/guests/{tom.pk}/", intent="remove")
+
+
+def test_while_sign_up_is_closed_a_claim_link_says_how_to_get_an_account(organiser):
+    guest, tournament = guests.find_or_add(organiser, "Lan"), coming(organiser=organiser)
+    link, page = claim_link(guest), f"/organise/guests/{guest.pk}/"
+    assert "Sign-up is closed" not in read(link) + read(page, organiser)
+
+    Admission.objects.create(sign_up_open=False)
+
+    assert "ask the organiser to invite you" in read(link)
+    assert "paste their email address" in read(page, organiser)
+    Api(organiser).post(f"tournaments/{tournament.pk}/roster/", {"file": "lan@example.com"}, MULTIPART_CONTENT)
+    visitor = browser_of()
+    visitor.get(at(tournament), {"invitation": tournament.invitations.get().code})
+    assert "Sign-up is closed" not in words_of(visitor.get(link))
+
+
+def test_guests_are_kept_apart_by_the_names_that_the_organiser_typed(organiser):
+    tournament = coming(organiser=organiser, guests=["Bà Lan", "Tom", "Som"])
+    page = reverse("organiser:act", args=[tournament.pk, "keep-apart"])
+
+    assert "named twice" in send(organiser, page, players="Tom\ntom", team="Family")
+    send(organiser, page, players="bà lan\nTom", team="Family")
+
+    assert list(tournament.entries.order_by("pk").values_list("team", flat=True)) == ["Family", "Family", ""]
+
+
+def test_a_guest_with_a_comma_in_their_name_is_reseeded(organiser):
+    tournament = coming(organiser=organiser, guests=["Tom", "Nguyễn, Lan"])
+    lan = guests.find(organiser, "Nguyễn, Lan")
+
+    page = reverse("organiser:act", args=[tournament.pk, "reseed"])
+    send(organiser, page, order=f"{lan.username}\r\nTom", reason="Last year's places")
+
+    assert tournament.entries.get(seed=1).player == lan

@@ -1,10 +1,13 @@
 import pytest
+from django.urls import reverse
+from django.utils import timezone
 
+from accounts.lifecycle.closing import close_account
 from ratings.models import Change
 from tests.harness.events import direct, intent, open_matches, running, told
 from tests.harness.play import Api, bot, person, settle, staff
 from tests.tournaments.in_person.nights import one_table, report
-from tests.tournaments.pages.reading import at, read, send
+from tests.tournaments.pages.reading import at, browser_of, read, send
 from tournaments import notices
 from tournaments.actions.entering import entries
 
@@ -159,3 +162,25 @@ def test_a_rated_result_is_marked_as_played_in_person_and_no_page_offers_a_repla
     assert read(paths[-1]).count("In person") == 2  # the rating's change, and the match
     assert [path for path in paths if "replay" in client.get(path).text.lower()] == []
     assert "real cards" in client.get(f"/matches/{match.pk}/replay/", follow=True).text
+
+
+def test_a_disagreement_goes_to_staff_once_the_organiser_has_left():
+    tournament, match, (ann, ben, *_) = one_table()
+    admin = staff()
+    close_account(tournament.organiser, timezone.now())
+
+    report(ann, match, scores=CHIPS)
+    report(ben, match, scores=OTHER_CHIPS)
+
+    assert told(notices.REPORTS_DIFFER) == [admin]
+
+
+@pytest.mark.parametrize(("result", "shown"), [({"ranks": [1, 2, 3, 4]}, False), ({"scores": [60, 0, 0, -60]}, True)])
+def test_scores_are_shown_only_if_they_were_given(result, shown):
+    tournament, match, _ = one_table()
+    report(tournament.organiser, match, **result)
+    browser = browser_of(tournament.organiser)
+
+    assert ('<td class="number">0</td>' in browser.get(match.get_absolute_url()).text) == shown
+    assert ('<span class="result">0</span>' in browser.get(at(tournament, "rounds"), follow=True).text) == shown
+    assert ("with a score of 0" in browser.get(reverse("organiser:ruling", args=[match.pk])).text) == shown

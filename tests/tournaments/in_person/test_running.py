@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 import time_machine
+from django.urls import reverse
 from django.utils import timezone
 
 from games.models import LiveMatch
@@ -130,3 +131,21 @@ def test_the_room_is_told_who_sits_where():
     assert "Dao (guest) Bye" in read(f"/organise/{tournament.pk}/seating/", tournament.organiser)
     assert console.get(f"/organise/{tournament.pk}/slips/").text.count('class="qr-code"') == 2
     assert console.get(at(scheduled(), "projector")).status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("act", "online_only"),
+    [
+        ("pause", "may still move"),
+        ("remind", "yet to move"),
+        ("extend", "latest end"),
+        ("publish", "are dealt"),
+        ("substitute", "A house bot"),
+    ],
+)
+def test_an_acts_page_says_only_what_holds_with_real_cards(act, online_only):
+    def page_of(tournament):
+        return browser_of(tournament.organiser).get(reverse("organiser:act", args=[tournament.pk, act])).text
+
+    assert online_only in page_of(scheduled())
+    assert online_only not in page_of(coming())

@@ -25,6 +25,7 @@ class Wording:
 
     title: Text
     explanation: Text = ""
+    explanation_in_person: Text = ""  # said instead where the cards are real
     button: "Text | None" = None  # the title, if left out
     done: Text
     unneeded: "Text | None" = None  # said instead of `done` when nothing changed

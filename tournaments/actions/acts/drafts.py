@@ -50,6 +50,7 @@ def swap(tournament: Tournament, intent: Intent, act: Act, players: tuple[str, s
     wording=Wording(
         title=gettext_lazy("Publish the round"),
         explanation=gettext_lazy("The matches are dealt, the players are told and the clocks start."),
+        explanation_in_person=gettext_lazy("The tables are shown, the members are told and the round begins."),
         done=gettext_lazy("The round has started."),
     ),
 )

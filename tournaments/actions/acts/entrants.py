@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from accounts import names
+from accounts import guests, names
 from foundation.db import sql
 from foundation.refusals import Refusal
 from tournaments import notices
@@ -181,11 +181,17 @@ def stage_for_points(tournament: Tournament) -> int:
 
 
 def _entered(tournament: Tournament, players: Sequence[str]) -> list[Entry]:
+    """A guest may be named as the organiser knows them, unless an entered account has that name."""
     entered = tournament.entries.entered().select_related("player")
-    by_name, found = {entry.player.folded_name: entry for entry in entered}, []
+    by_name = {entry.player.folded_name: entry for entry in entered}
+    known = guests.known_to(tournament.organiser, players) if tournament.in_person else {}
+    found = {}
     for name in players:
-        if (entry := by_name.pop(names.fold(name), None)) is None:
+        entry = by_name.get(names.fold(name))
+        if entry is None and (guest := known.get(guests.key_of(name))):
+            entry = by_name.get(guest.folded_name)
+        if entry is None or entry.pk in found:
             detail = _("“%(name)s” is not entered, or is named twice.") % {"name": name[:40]}
             raise Refusal(422, "not_entered", detail)
-        found.append(entry)
-    return found
+        found[entry.pk] = entry
+    return list(found.values())

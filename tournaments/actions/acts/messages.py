@@ -54,6 +54,10 @@ def announce(tournament: Tournament, intent: Intent, act: Act, text: str) -> boo
         explanation=gettext_lazy(
             "It goes to those who have yet to move or to check in. Before that, it tells entrants of the start."
         ),
+        explanation_in_person=gettext_lazy(
+            "It goes to members who have yet to report a result or to check in. Before that, it tells them of the "
+            "start. Guests get no notices."
+        ),
         button=gettext_lazy("Send"),
         done=gettext_lazy("The reminder is on its way."),
         unneeded=gettext_lazy("Nobody needed reminding."),

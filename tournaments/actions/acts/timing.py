@@ -37,6 +37,7 @@ def _has_open_round(tournament: Tournament) -> bool:
         explanation=gettext_lazy(
             "The round and the latest end move by this much, and the entrants are told. You can take it back."
         ),
+        explanation_in_person=gettext_lazy("The round's timer gets this much more. You can take it back."),
         button=gettext_lazy("Extend"),
         done=gettext_lazy("The round is extended."),
         in_log=gettext_lazy("Time added: %(time)s."),
@@ -77,6 +78,10 @@ def extend(tournament: Tournament, intent: Intent, act: Act, seconds: int) -> bo
         explanation=gettext_lazy(
             "Players may still move, but no clock or limit runs. If the round has a limit, the pause ends by itself "
             "once it has lasted that long."
+        ),
+        explanation_in_person=gettext_lazy(
+            "Results can still be entered, but the timer stops. Pausing every table also holds back the next round. "
+            "If the round has a limit, the pause ends by itself once it has lasted that long."
         ),
         button=gettext_lazy("Pause"),
         done=gettext_lazy("The clocks are paused."),

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from accounts.names import display_name
+from accounts.names import GUEST_MARK, display_name
 from tournaments.log import Intent
 from tournaments.models import Entry, Tournament
 from tournaments.organiser.fields import KeyedForm, LongSelect, Text
@@ -17,6 +17,7 @@ from tournaments.policy import situations
 from tournaments.policy.situations import Fact
 
 LONGEST_MENU = 500  # beyond it, a name is typed
+_STORED_GUEST = re.compile(rf"[^\s{GUEST_MARK}]+{GUEST_MARK}\w+")
 
 
 class ActForm(KeyedForm):
@@ -24,6 +25,7 @@ class ActForm(KeyedForm):
 
     title: ClassVar[Text]
     explanation: ClassVar[Text]
+    explanation_in_person: ClassVar[Text] = ""
     button: ClassVar[Text]
     done: ClassVar[Text]
     unneeded: ClassVar[Text] = _("Nothing needed changing.")
@@ -77,7 +79,11 @@ class NamesField(forms.CharField):
         self.most = most
 
     def clean(self, value: Any) -> list[str]:
-        names = [name for part in re.split(r"[\n,;，、]", super().clean(value)) if (name := part.strip().lstrip("@"))]
+        parts = []
+        for line in super().clean(value).split("\n"):
+            is_one_guest = _STORED_GUEST.fullmatch(line.strip())  # a guest's name may hold a comma
+            parts += [line] if is_one_guest else re.split(r"[,;，、]", line)
+        names = [name for part in parts if (name := part.strip().lstrip("@"))]
         if not 0 < len(names) <= self.most:
             raise forms.ValidationError(gettext("Give from 1 to %(most)s names.") % {"most": self.most})
         return names

@@ -35,6 +35,7 @@ def form_for(act: OrganiserAct[Any], base: type[DeclaredForm] = DeclaredForm) ->
         "declared_act": act,
         "title": wording.title,
         "explanation": wording.explanation,
+        "explanation_in_person": wording.explanation_in_person,
         "button": wording.title if wording.button is None else wording.button,
         "done": wording.done,
         "is_grave": declared.is_grave,

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from accounts.names import display_name
 from tournaments.actions.acts import substitutes
 from tournaments.actions.acts.entrants import MOST_POINTS
 from tournaments.models import Level
@@ -60,11 +61,11 @@ class Substitute(DeclaredForm):
         # The one already sent stays a choice, so that sending the form again is not an error.
         names = dict.fromkeys([*waiting[:LONGEST_MENU], str(self.data.get("joining", ""))])
         bots = {f"house:{level}": label for level, label in Level.choices}
-        self.fields["joining"].choices = [  # type: ignore[attr-defined]
-            ("", _("Choose a player")),
-            *((name, name) for name in names if name and name not in bots),
-            (_("A house bot"), list(bots.items())),
-        ]
+        choices: list[tuple[Any, Any]] = [("", _("Choose a player"))]
+        choices += [(name, display_name(name)) for name in names if name and name not in bots]
+        if not self.tournament.in_person:
+            choices.append((_("A house bot"), list(bots.items())))
+        self.fields["joining"].choices = choices  # type: ignore[attr-defined]
 
     def clean(self) -> None:
         if bool(self.cleaned_data.get("joining")) == bool(self.cleaned_data.get("named")):
