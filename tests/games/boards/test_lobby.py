@@ -10,7 +10,7 @@ from games.setup import friendlies
 from games.setup.start import Terms
 from tests.games.boards.pages import client_of, post, read, words_of
 from tests.games.boards.scenes import is_over, people, reach
-from tests.harness.play import person, seen_by, settle, start
+from tests.harness.play import person, play_out, seen_by, settle, start
 
 pytestmark = pytest.mark.django_db
 
@@ -168,3 +168,18 @@ def test_closing_the_account_of_a_guest_who_came_by_link_only_opens_the_seat():
 
     state = seen_by(ana, match)
     assert (state.status, state.seats[1].name) == ("waiting", None)
+
+
+def test_accepting_a_rematch_that_was_called_off_opens_no_new_one():
+    ana, bo = players = people(2)
+    match = start("pets", players)
+    play_out(players)
+    offer = Match.objects.get(pk=post(ana, match, intent="rematch").url.split("/")[-2])
+    page = client_of(bo).get(match.get_absolute_url()).text
+    intent, address = re.search(r'value="(\w+)" formaction="([^"]+)" id="accept-rematch"', page).groups()
+    friendlies.decline(offer.pk, ana, timezone.now())
+
+    reply = client_of(bo).post(address, {"intent": intent})
+
+    assert reply.status_code == 409
+    assert list(match.rematches.all()) == [offer]
