@@ -41,22 +41,22 @@ class Dates(NamedTuple):
     faults: dict[str, str]  # by cell, the template that says why it has no time
 
 
-def sittings_of(match_id: str, rows: list[ResultRow], dates: Dates) -> Iterator[list[ResultRow] | Problem]:
+def split_by_date(match_id: str, rows: list[ResultRow], dates: Dates) -> Iterator[list[ResultRow] | Problem]:
     """Split the rows of an id that is used again on another date, round or table.
 
-    A row on its own there is probably a typing mistake, so the sitting nearest to it in the file is left out too.
+    A row on its own there is probably a typing mistake, so the group nearest to it in the file is left out too.
     """
     keys = [(dates.times.get(row.date), row.round, tuple(map(str.casefold, row.table))) for row in rows]
-    sittings = defaultdict(list)
+    groups = defaultdict(list)
     for key, row in zip(keys, rows, strict=True):
-        sittings[key].append(row)
-    if len(sittings) == 1:
+        groups[key].append(row)
+    if len(groups) == 1:
         yield rows
         return
     spoiled = set()
     for index in reversed(range(len(rows))):
         row, key = rows[index], keys[index]
-        if len(sittings[key]) > 1 or key in spoiled:
+        if len(groups[key]) > 1 or key in spoiled:
             continue
         beside = [other for other in (index - 1, index + 1) if 0 <= other < len(rows)]
         _, nearest = min((abs(rows[other].line - row.line), other) for other in beside)
@@ -64,9 +64,9 @@ def sittings_of(match_id: str, rows: list[ResultRow], dates: Dates) -> Iterator[
         if row.date in dates.times and rows[nearest].date in dates.times:
             template = TWO_TABLES if key[:2] == keys[nearest][:2] else TWO_DATES
             yield Problem.at(row.line, template, match=match_id or row.date, first=rows[nearest].line)
-    for key, sitting in sittings.items():
+    for key, group in groups.items():
         if key not in spoiled or key[0] is None:  # rows with no readable date go on, to be reported as that
-            yield sitting
+            yield group
 
 
 def runs_of(rows: list[ResultRow]) -> list[list[ResultRow]]:

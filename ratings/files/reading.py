@@ -28,7 +28,7 @@ NO_PLAYS = gettext_noop("This BG Stats export has no plays.")
 NO_DAY = date(2000, 1, 1)  # for matches with no dates, which are then taken in file order
 EXAMPLES = 3
 
-Sitting = tuple[str, list[ResultRow]]  # a match's id, or "", and its rows
+MatchRows = tuple[str, list[ResultRow]]  # a match's id, or "", and its rows
 
 
 class ColumnUse(NamedTuple):
@@ -87,13 +87,13 @@ class ResultsFile:
 
         Raises a `Question` if it needs another answer.
         """
-        sittings, problems, lowest_wins = self._rows()
-        rows = _with_first_spellings(sittings)
+        groups, problems, lowest_wins = self._rows()
+        rows = _with_first_spellings(groups)
         dates = self._dates(rows, now or datetime.now(UTC))
         scoring = Scoring(read_numbers({row.score for row in rows}), lowest_wins)
         matches: list[PastMatch] = []
-        for number, sitting in enumerate(self._single_matches(sittings, dates, problems), start=1):
-            match_id, seats = sitting
+        for number, group in enumerate(self._single_matches(groups, dates, problems), start=1):
+            match_id, seats = group
             match_id = " / ".join(filter(None, [match_id, *seats[0].table])) or str(number)
             for found in grouping.match_of(match_id, seats, dates, scoring):
                 if isinstance(found, Problem):
@@ -104,7 +104,7 @@ class ResultsFile:
         problems.sort(key=lambda problem: problem.line)
         return Results(tuple(matches), tuple(problems), self.has_dates)
 
-    def _rows(self) -> tuple[list[Sitting], list[Problem], bool]:
+    def _rows(self) -> tuple[list[MatchRows], list[Problem], bool]:
         """The rows by match id, the problems met so far, and whether the lowest score wins."""
         table, roles, answers = self.table, self.roles, self.answers
         if table is None:
@@ -117,8 +117,8 @@ class ResultsFile:
             table = rows_of_game(table, roles["game"][0], answers.game)
         if not self._has_a_player_a_row:
             check_for_more_players(table, roles)
-            sittings, problems = read_match_rows(table, roles)
-            return sittings, [*table.problems, *problems], answers.lowest_wins
+            groups, problems = read_match_rows(table, roles)
+            return groups, [*table.problems, *problems], answers.lowest_wins
         if "match" not in self.named:
             check_other_columns(table, roles)
         by_id, problems = read_player_rows(table, roles)
@@ -130,33 +130,33 @@ class ResultsFile:
         return grouping.Dates({"": datetime.combine(self.answers.played_on or NO_DAY, time(), UTC)}, {})
 
     def _single_matches(
-        self, sittings: list[Sitting], dates: grouping.Dates, problems: list[Problem]
-    ) -> Iterator[Sitting]:
+        self, groups: list[MatchRows], dates: grouping.Dates, problems: list[Problem]
+    ) -> Iterator[MatchRows]:
         """Split the rows that share an id into matches, and add to `problems` where that fails."""
         if not self._has_a_player_a_row:
-            yield from sittings
+            yield from groups
             return
         ids_are_enough = "match" in self.roles and self.has_dates
-        for match_id, rows in sittings:
-            for sitting in grouping.sittings_of(match_id, rows, dates):
-                if isinstance(sitting, Problem):
-                    problems.append(sitting)
+        for match_id, rows in groups:
+            for group in grouping.split_by_date(match_id, rows, dates):
+                if isinstance(group, Problem):
+                    problems.append(group)
                 elif ids_are_enough:
-                    yield match_id, sitting
-                elif runs := grouping.runs_of(sitting):
+                    yield match_id, group
+                elif runs := grouping.runs_of(group):
                     yield from ((match_id, run) for run in runs)
                 else:
-                    problems.append(Problem.at(sitting[0].line, grouping.SEVERAL, match=match_id or sitting[0].date))
+                    problems.append(Problem.at(group[0].line, grouping.SEVERAL, match=match_id or group[0].date))
 
 
-def _with_first_spellings(sittings: list[Sitting]) -> list[ResultRow]:
+def _with_first_spellings(groups: list[MatchRows]) -> list[ResultRow]:
     """Give each player the spelling that comes first in the file. Returns all the rows, in file order."""
-    in_file_order = sorted((row for _, rows in sittings for row in rows), key=lambda row: row.line)
+    in_file_order = sorted((row for _, rows in groups for row in rows), key=lambda row: row.line)
     key_of = cache(name_key)
     spellings: dict[str, str] = {}
     for row in in_file_order:
         spellings.setdefault(key_of(row.player), row.player)
-    for _, rows in sittings:
+    for _, rows in groups:
         for index, row in enumerate(rows):
             if (spelling := spellings[key_of(row.player)]) != row.player:
                 rows[index] = row._replace(player=spelling)
