@@ -7,12 +7,20 @@ const slider = () => document.querySelector("#jump [name=step]");
 const wanted = new URL(location.href);
 wanted.searchParams.set("step", slider().defaultValue);
 
+let loading = false;
+
+// One request at a time, however quick the taps: the server shows only a few replays at once.
 async function change(parameter, value) {
   wanted.searchParams.set(parameter, value);
   slider().value = wanted.searchParams.get("step");
-  const url = wanted.href;
-  const page = await fetchPage(url).catch(() => null);
-  if (url !== wanted.href) return;
+  if (loading) return;
+  loading = true;
+  let url, page;
+  while (url !== wanted.href) {
+    url = wanted.href;
+    page = await fetchPage(url).catch(() => null);
+  }
+  loading = false;
   if (!page) return location.assign(url);
   update("match", page);
   history.replaceState(null, "", url);
