@@ -113,7 +113,8 @@ def _result(box: Box, day: date, own: Row, streak: int) -> dict[str, Any]:
     deals = [deal for line in own.standing.lines for deal in line.deals]
     squares = "".join(map(_square, deals))
     total = f"{wording.figure(own.standing.points, 1)}/{len(deals)}"
-    parts = [f"{_('Slowplay daily deal')} {day.isoformat()}", str(box.presenter.name), f"{squares} {total}"]
+    title = _("Slowplay daily deal")
+    parts = [f"{title} {day.isoformat()}", str(box.presenter.name), f"{squares} {total}"]
     if streak > 1:
         parts.append(f"🔥{streak}")
     parts.append(settings.SITE_URL + reverse("daily:game", args=[box.key]))
