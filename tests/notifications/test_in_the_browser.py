@@ -85,6 +85,8 @@ def test_the_workers_print_mail_when_no_server_is_set(visit, live_site):
 
     page.get_by_label("Email address").fill(address)
     page.keyboard.press("Enter")
+    page.wait_for_url("**/reset/done/")  # Chromium can hang if it is closed while a page loads
+    page.evaluate(WORKER_IS_READY)
 
     wait_until(lambda: "/accounts/password/reset/key/" in live_site.output, "the letter")
     assert f"To: {address}" in live_site.output
