@@ -1,7 +1,7 @@
 """The step-through replay of a match that is over."""
 
 from dataclasses import replace
-from threading import BoundedSemaphore
+from threading import BoundedSemaphore, Lock
 from typing import Any
 
 from django.conf import settings
@@ -24,6 +24,7 @@ from games.rules.contract import Seat
 # However many read replays or ask for advice, half of a web process's threads stay free for moves.
 AT_ONCE = max(1, settings.WEB_THREADS // 2)
 _readers = BoundedSemaphore(AT_ONCE)
+_one_at_a_time = Lock()  # side by side they would be no quicker, and would take the interpreter from moves
 
 
 @require_safe
@@ -31,7 +32,8 @@ def replay_page(request: HttpRequest, match_id: str) -> HttpResponse:
     if not _readers.acquire(blocking=False):
         raise rate_limits.too_many("replays", _("Many people are reading replays just now. Try again in a moment."), 1)
     try:
-        return _page(request, match_id)
+        with _one_at_a_time:
+            return _page(request, match_id)
     finally:
         _readers.release()
 

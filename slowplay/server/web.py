@@ -25,6 +25,9 @@ from slowplay.server.waiting import WaitingRoom
 
 logger = logging.getLogger(__name__)
 
+# A move gives up the interpreter at every query, and waits this long for each busy thread. Python's usual is 5 ms.
+SWITCH_SECONDS = 0.0005
+
 
 class WebServer(uvicorn.Server):
     def __init__(self, each_second: Callable[[], None] = lambda: None) -> None:
@@ -48,6 +51,7 @@ class WebServer(uvicorn.Server):
 
     def serve_until_stopped(self, listener: socket.socket) -> None:
         connection.close()
+        sys.setswitchinterval(SWITCH_SECONDS)
         # uvicorn drains first and then passes the signal on to this handler.
         for stop_signal in (signal.SIGTERM, signal.SIGINT):
             signal.signal(stop_signal, lambda *_: sys.exit(0))
