@@ -63,11 +63,13 @@ def undone():
 def a_club(django_db_blocker):
     """Time stands still in it, and the deals are the same in every run."""
     seeds = (seed_for("club", number) for number in count())
+    shared_seeds = (seed_for("shared", number) for number in count())
     with (
         django_db_blocker.unblock(),
         undone(),
         time_machine.travel(timezone.now(), tick=False),
         mock.patch("games.setup.start.new_seed", seeds.__next__),
+        mock.patch("games.rules.chance.secrets", token_hex=lambda size: next(shared_seeds)),
         mock.patch("django.test.client.store_rendered_templates", _keep_no_context),
     ):
         yield Club()
