@@ -1,6 +1,8 @@
 import gc
 import os
 import shutil
+from random import Random
+from unittest import mock
 
 import pytest
 from django.conf import settings
@@ -176,3 +178,11 @@ def visit(live_site, browser):
     yield open_page
     for context in contexts:
         context.close()
+
+
+@pytest.fixture
+def seeded_deals():
+    """By chance, house bots may end a short deal before the player's first turn. These seeds are always the same."""
+    random = Random(1)
+    with mock.patch("games.rules.chance.secrets", token_hex=lambda size: random.randbytes(size).hex()):
+        yield
