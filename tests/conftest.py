@@ -1,8 +1,6 @@
 import gc
 import os
 import shutil
-from random import Random
-from unittest import mock
 
 import pytest
 from django.conf import settings
@@ -14,7 +12,7 @@ from django.test.utils import setup_databases
 from django.utils import timezone, translation
 
 from foundation.http import rate_limits
-from tests.harness import databases, servers
+from tests.harness import chance, databases, servers
 from tests.harness.site import Site
 from tests.harness.slow_work import watch
 
@@ -28,7 +26,9 @@ def missing(part):
     pytest.skip(f"{part} is not installed")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item):
+    chance.seed_chance(item.nodeid)  # here and not in a fixture, since a module's fixtures come before a test's
     if item.get_closest_marker("postgres") and connection.vendor != "postgresql":
         missing("PostgreSQL")
 
@@ -77,6 +77,13 @@ def _fresh_process():
     timezone.deactivate()
     cache.clear()
     rate_limits.BUCKETS.refill_all()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _seeded_chance():
+    with pytest.MonkeyPatch.context() as patch:
+        chance.replace_chance(patch)
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -178,11 +185,3 @@ def visit(live_site, browser):
     yield open_page
     for context in contexts:
         context.close()
-
-
-@pytest.fixture
-def seeded_deals():
-    """By chance, house bots may end a short deal before the player's first turn. These seeds are always the same."""
-    random = Random(1)
-    with mock.patch("games.rules.chance.secrets", token_hex=lambda size: random.randbytes(size).hex()):
-        yield

@@ -15,7 +15,7 @@ from games.queries import match_state
 from games.referee import resolving
 from games.setup.start import Terms, start_matches
 
-_numbers = count(1)
+_numbers = count(10_001)  # all of one length, so that no name is part of another
 
 
 def person(name=None, **fields):

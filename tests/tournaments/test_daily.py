@@ -21,7 +21,7 @@ from tournaments.actions import daily as daily_actions
 from tournaments.models import Tournament
 from tournaments.queries import daily
 
-pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("seeded_deals")]
+pytestmark = pytest.mark.django_db
 
 EVENING = datetime(2027, 3, 30, 22, tzinfo=UTC)
 

@@ -40,7 +40,7 @@ from tournaments.director import par, starting
 from tournaments.models import RoundDeal
 from tournaments.policy import plans
 
-pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("seeded_deals")]
+pytestmark = pytest.mark.django_db
 
 
 def later(seconds):

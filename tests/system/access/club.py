@@ -30,7 +30,7 @@ from notifications.mail import unsubscribing
 from ratings.import_export import imports
 from ratings.models import Player, Result
 from tests.games.rules.playing import seed_for
-from tests.harness import events, play
+from tests.harness import chance, events, play
 from tests.harness.slow_work import transaction_of_the_test
 from tests.tournaments.in_person import nights
 from tournaments.actions import calendars
@@ -63,13 +63,12 @@ def undone():
 def a_club(django_db_blocker):
     """Time stands still in it, and the deals are the same in every run."""
     seeds = (seed_for("club", number) for number in count())
-    shared_seeds = (seed_for("shared", number) for number in count())
+    chance.seed_chance("club")
     with (
         django_db_blocker.unblock(),
         undone(),
         time_machine.travel(timezone.now(), tick=False),
         mock.patch("games.setup.start.new_seed", seeds.__next__),
-        mock.patch("games.rules.chance.secrets", token_hex=lambda size: next(shared_seeds)),
         mock.patch("django.test.client.store_rendered_templates", _keep_no_context),
     ):
         yield Club()
