@@ -1,4 +1,4 @@
-"""Accounts, their tokens, and who may sign up."""
+"""Accounts, their tokens, blocks and bans, and who may sign up."""
 
 import secrets
 from typing import ClassVar
@@ -79,6 +79,11 @@ class User(auth.AbstractBaseUser, auth.PermissionsMixin):
     def can_organise(self) -> bool:
         return self.is_active and (self.is_superuser or self.is_organiser)
 
+    @property
+    def owner_or_own_id(self) -> int:
+        """The same for a person and all their bots."""
+        return self.owner_id or self.pk
+
 
 def new_claim_code() -> str:
     return secrets.token_urlsafe(18)
@@ -109,6 +114,20 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return self.name or f"Token {self.pk}"
+
+
+class Block(models.Model):
+    """It covers the bots of both sides, so neither side is ever a bot that has an owner."""
+
+    by = models.ForeignKey(User, models.CASCADE, related_name="blocks", db_index=False)
+    blocked = models.ForeignKey(User, models.CASCADE, related_name="+")
+    made_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["by", "blocked"], name="one_block_a_pair")]
+
+    def __str__(self) -> str:
+        return f"Block {self.pk}"
 
 
 class Admission(models.Model):

@@ -3,6 +3,7 @@
 from typing import Any
 
 from allauth.account.models import EmailAddress
+from django.db.models import F
 from django.dispatch import receiver
 
 from accounts.availability.quiet_hours import Rest
@@ -13,7 +14,7 @@ from accounts.signals import export_requested
 
 @receiver(export_requested)
 def add_to_export(user: User, **_: Any) -> dict[str, Any]:
-    return {"account": account(user), "bots": bots(user), "guests": guests(user)}
+    return {"account": account(user), "bots": bots(user), "guests": guests(user), "blocks": blocks(user)}
 
 
 def account(user: User) -> dict[str, Any]:
@@ -45,6 +46,10 @@ def guests(user: User) -> dict[str, Any]:
         "mine": list(guests_of(user).order_by("pk").values_list("username", flat=True)),
         "known_as": list(user.known_as.order_by("pk").values_list("folded_name", flat=True)),
     }
+
+
+def blocks(user: User) -> list[Any]:
+    return list(user.blocks.order_by("pk").values("made_at", name=F("blocked__username")))
 
 
 def _tokens(user: User) -> list[Any]:

@@ -8,6 +8,9 @@ accounts_closed = Signal()
 # users: list[User], now: datetime. A player and their bots. Free their seats, but keep their data: a ban can be lifted.
 accounts_banned = Signal()
 
+# by: User, blocked: User, now: datetime. End the invitations that wait between the two, and between their bots.
+player_blocked = Signal()
+
 # user: User, request: HttpRequest, now: datetime. They saved their language, time zone and quiet hours.
 preferences_changed = Signal()
 

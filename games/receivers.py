@@ -10,6 +10,7 @@ from accounts.models import User
 from games import notices, signals
 from games.models import Dispute, Match, RefusedMove, SeatOrders
 from games.play import clock_changes, forfeits
+from games.setup import friendlies
 from notifications import outbox
 
 outbox.check(notices.CHECK)(notices.still_news)
@@ -33,6 +34,11 @@ def forget_standing_orders(users: list[User], **_: Any) -> None:
 @receiver(account_signals.accounts_closed)
 def forget_disputes(users: list[User], **_: Any) -> None:
     Dispute.objects.filter(by__in=users).delete()
+
+
+@receiver(account_signals.player_blocked)
+def end_invitations(by: User, blocked: User, now: datetime, **_: Any) -> None:
+    friendlies.end_invitations(by, blocked, now)
 
 
 @receiver(account_signals.vacation_changed)

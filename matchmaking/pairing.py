@@ -1,6 +1,6 @@
 """Who sits with whom, among players who want the same kind of table. Pure: no database, clock or chance."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 NEAR = 200  # rating points between a table's best and worst, at first
@@ -21,11 +21,12 @@ class Seeker:
     takes_outside_bots: bool = False
     takes_house_bots: bool = False  # it has waited as long as it chose to
     recent_company: Sequence[int] = ()  # latest last
+    avoids: Collection[int] = ()  # the owners who have blocked its owner, or whom its owner has blocked
 
 
 def may_sit_together(one: Seeker, other: Seeker) -> bool:
     """Every rule that keeps two players apart, however long they wait."""
-    if one.owner == other.owner:
+    if one.owner == other.owner or other.owner in one.avoids or one.owner in other.avoids:
         return False
     if one.is_bot != other.is_bot:
         person = other if one.is_bot else one

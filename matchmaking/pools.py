@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
+from accounts import blocks
 from accounts.models import Kind
 from foundation.db.batches import batches
 from games.clocks import deadlines
@@ -88,6 +89,7 @@ def seekers_of(pool: Pool, members: Sequence[Waiting], now: datetime) -> list[Se
     seekers = []
     for batch in batches(members):
         ratings = current_ratings(pool.game, [wish.player_id for wish in batch], now)
+        avoided = blocks.kept_apart({wish.owner for wish in batch})
         for wish in batch:
             seeker = Seeker(
                 id=wish.player_id,
@@ -98,6 +100,7 @@ def seekers_of(pool: Pool, members: Sequence[Waiting], now: datetime) -> list[Se
                 takes_outside_bots=wish.outside_bots,
                 takes_house_bots=wish.takes_house_bots(now),
                 recent_company=json.loads(wish.recent_company),
+                avoids=avoided.get(wish.owner, ()),
             )
             seekers.append(seeker)
     return seekers

@@ -1,19 +1,20 @@
 """Receives the signals of the apps below. Matches may be locked, so these only leave notes for the director."""
 
 from collections.abc import Iterable
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db.models import Q
 from django.dispatch import receiver
 
 from accounts.models import User
-from accounts.signals import accounts_banned, accounts_closed
+from accounts.signals import accounts_banned, accounts_closed, player_blocked
 from foundation.jobs.hints import hint
 from games import signals
 from notifications import outbox
 from tournaments import notice_checks, notices
 from tournaments.actions import calendars, rulings
+from tournaments.actions.entering import entries
 from tournaments.locking import DIRECTOR
 from tournaments.models import Entry, Fixture, Invitation, Note, Round, Status, Tournament
 from tournaments.policy import access
@@ -51,8 +52,13 @@ def note_outage(lost: timedelta, **_: Any) -> None:
 
 @receiver([accounts_closed, accounts_banned])
 def note_lost_players(users: list[User], **_: Any) -> None:
-    entries = Entry.objects.filter(player__in=users, tournament__finished_at=None)
-    _leave_notes(entries.values_list("tournament", flat=True))
+    held = Entry.objects.filter(player__in=users, tournament__finished_at=None)
+    _leave_notes(held.values_list("tournament", flat=True))
+
+
+@receiver(player_blocked)
+def decline_invitations(by: User, blocked: User, now: datetime, **_: Any) -> None:
+    entries.decline_invitations_from(blocked, by, now)
 
 
 @receiver(accounts_closed)

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils.translation import gettext as _
 
-from accounts import guests
+from accounts import blocks, guests
 from accounts.models import HUMAN_KINDS, Kind, User
 from accounts.players import player_named
 from foundation import idempotency
@@ -75,6 +75,7 @@ def confirm(match_id: str, player: User, now: datetime, sheet: Sheet | None = No
 def _open(host: User, terms: start.Terms, names: Sequence[str], sheet: Sheet, now: datetime) -> Match:
     players = [_player_named(host, name) for name in names]
     _check_players(host, players)
+    blocks.check_may_invite(host, players)
     quotas.claim_tables(host, 1)
     match = start.new_match(terms, len(players), "", now, by=host)
     match.status, match.started_at = Status.WAITING, None

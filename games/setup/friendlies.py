@@ -1,13 +1,15 @@
 """Tables outside tournaments: practice, invitations, and open seats that anyone with the link may take."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils.translation import gettext as _
 
+from accounts import blocks
 from accounts.models import Kind, User
 from accounts.players import house_bots, player_named
 from foundation.http import long_poll
@@ -50,6 +52,7 @@ def open_table(host: User, terms: Terms, lineup: Sequence[User | None], now: dat
     """Deal at once if nobody needs asking; otherwise the match waits for its guests."""
     players = [player for player in lineup if player]
     _check_lineup(host, players)
+    blocks.check_may_invite(host, players)
     quotas.claim_tables(host, terms.matches_at_once)
     guests = [player for player in players if not _may_seat(host, player)]
     if not guests and len(players) == len(lineup):
@@ -87,6 +90,7 @@ def accept(match_id: str, player: User, now: datetime) -> Match:
         raise Refusal(403, "not_invited", _("You are not invited to this table, and it has no open seat."))
     _check_waiting(match)
     if seat.player is None:
+        _check_not_blocked(player, match, seats)
         seat.was_open = True
     seat.player, seat.accepted = player, True
     seat.save()
@@ -132,6 +136,25 @@ def decline(match_id: str, player: User, now: datetime) -> None:
         signals.called_off.send(Match, match=match, now=now)
 
 
+def end_invitations(by: User, blocked: User, now: datetime) -> None:
+    """After a block, neither side stays at a waiting table that the other opened.
+
+    An open seat is given back. An invitation is declined or withdrawn by the side that blocks.
+    """
+    ours, theirs = blocks.with_bots(by), blocks.with_bots(blocked)
+    between = Q(match__created_by__in=ours, player__in=theirs) | Q(match__created_by__in=theirs, player__in=ours)
+    seats = Seat.objects.filter(between, match__status=Status.WAITING).select_related("player", "match__created_by")
+    for seat in seats.order_by("match"):
+        host, guest = seat.match.created_by, seat.player
+        assert host is not None
+        assert guest is not None
+        with suppress(Refusal):  # the match has just begun
+            if seat.was_open:
+                leave(seat.match_id, guest)
+            else:
+                decline(seat.match_id, host if host.pk in ours else guest, now)
+
+
 def terms_of(match: Match) -> Terms:
     """The terms for another single match like this one."""
     return Terms(
@@ -163,6 +186,15 @@ def _check_lineup(host: User, players: list[User]) -> None:
             raise Refusal(422, "seated_twice", _("%(name)s cannot take two seats.") % {"name": player.username})
     if not (host.is_superuser or any(host.pk in (player.pk, player.owner_id) for player in players)):
         raise Refusal(403, "not_seated", _("You, or a bot of yours, must take one of the seats."))
+
+
+def _check_not_blocked(newcomer: User, match: Match, seats: list[Seat]) -> None:
+    """Those at the table have no say in who takes an open seat, so their blocks decide."""
+    company = [match.created_by, *(seat.player for seat in seats)]
+    avoided = blocks.kept_apart([newcomer.owner_or_own_id])[newcomer.owner_or_own_id]
+    if any(player and player.owner_or_own_id in avoided for player in company):
+        detail = _("You cannot take this seat, because there is a block between you and someone at this table.")
+        raise Refusal(403, "blocked", detail)
 
 
 def _may_seat(host: User, player: User) -> bool:

@@ -6,6 +6,7 @@ The caller holds the tournament's lock and has checked who may ask.
 from collections.abc import Sequence
 from datetime import datetime
 
+from accounts import blocks
 from accounts.models import Kind, User
 from tournaments import notices
 from tournaments.director import forfeits, rounds, seeding
@@ -15,8 +16,14 @@ from tournaments.queries import duplicates
 
 
 def give(tournament: Tournament, players: Sequence[User], status: EntryStatus, now: datetime) -> list[Entry]:
-    """Make or renew these players' entries. Those for whom there is no room go on the waiting list."""
+    """Make or renew these players' entries. Those for whom there is no room go on the waiting list.
+
+    Nobody who has blocked the organiser is invited.
+    """
     access.check_not_over(tournament)
+    if status == EntryStatus.INVITED:
+        unwilling = blocks.blockers_of(tournament.organiser)
+        players = [player for player in players if player.owner_or_own_id not in unwilling]
     room = capacity.room_in(tournament) if status == EntryStatus.ENTERED else len(players)
     entries = [
         Entry(

@@ -6,7 +6,7 @@ from allauth.account.models import EmailAddress
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from accounts import guests
+from accounts import blocks, guests
 from accounts.models import HUMAN_KINDS, Kind, User
 from foundation.refusals import Refusal
 from ratings.queries.current import current_ratings
@@ -84,6 +84,7 @@ def status_for(
     if not by.is_superuser:
         check_kind(tournament, player)
     if not access.needs_no_asking(by, player):
+        check_takes_invitations(tournament, player)
         return EntryStatus.INVITED
     households.check_only_entry(tournament, player)
     if entry and entry.is_substitute and entry.status == EntryStatus.INVITED:
@@ -93,6 +94,11 @@ def status_for(
         _check_open(tournament, now, known=entry is not None)
         _check_rating(tournament, player, now)
     return _newcomers_status(tournament, by, invited, now)
+
+
+def check_takes_invitations(tournament: Tournament, player: User) -> None:
+    if player.owner_or_own_id in blocks.blockers_of(tournament.organiser):
+        raise blocks.Unwelcome(player)
 
 
 def needs_asking_back(tournament: Tournament, entry: Entry) -> bool:

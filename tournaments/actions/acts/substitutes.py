@@ -45,6 +45,8 @@ def invite_substitute(tournament: Tournament, intent: Intent, act: Act, player: 
         admission.check_kind(tournament, invited)
     households.check_only_entry(tournament, invited)
     status = EntryStatus.WAITING if access.needs_no_asking(intent.by, invited) else EntryStatus.INVITED
+    if status == EntryStatus.INVITED:
+        admission.check_takes_invitations(tournament, invited)
     values = {"status": status, "is_substitute": True, "entered_at": intent.now}
     tournament.entries.update_or_create(player=invited, defaults=values)
     if status == EntryStatus.INVITED:

@@ -7,7 +7,7 @@ from datetime import datetime
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from accounts import guests, names
+from accounts import blocks, guests, names
 from accounts.models import Kind, User
 from accounts.players import house_bots, player_named
 from foundation.refusals import Refusal
@@ -149,6 +149,18 @@ def withdraw(tournament: Tournament, intent: Intent, name: str = "") -> Entry:
         return entry
 
 
+def decline_invitations_from(organiser: User, player: User, now: datetime) -> None:
+    """Decline all that wait for the player or their bots, whether they went to the account or to its address."""
+    accounts = blocks.with_bots(player)
+    for tournament in Tournament.objects.filter(organiser=organiser, finished_at=None).order_by("pk"):
+        invited = tournament.entries.filter(player__in=accounts, status=EntryStatus.INVITED)
+        mailed = admission.invitations_to(tournament, player)
+        if invited.exists() or mailed.exists():
+            with changing(tournament, now):
+                invited.delete()
+                mailed.delete()
+
+
 def _leave_last_table(tournament: Tournament, intent: Intent, entry: Entry) -> None:
     """A replaced player has no place to give up, but the round may still await them."""
     seats = Seat.objects.filter(player=entry.player, forfeit="", match__status=MatchStatus.PLAYING)
@@ -185,6 +197,7 @@ def _use_invitation(tournament: Tournament, invitation: Invitation, player: User
 def _ask_back(tournament: Tournament, intent: Intent, entry: Entry) -> None:
     """Invite a withdrawn player back. They keep their seed and results, and stay withdrawn until they accept."""
     access.check_not_over(tournament)
+    admission.check_takes_invitations(tournament, entry.player)
     entry.removed = False
     entry.save(update_fields=["removed"])
     if act := _log_if_managed(tournament, intent, ActKind.INVITE, entry):

@@ -9,7 +9,7 @@ from typing import Literal
 from django.utils.translation import gettext as _
 from msgspec import Struct
 
-from accounts import guests
+from accounts import blocks, guests
 from accounts.models import Kind, User
 from foundation import spreadsheets
 from foundation.refusals import Refusal
@@ -150,6 +150,7 @@ class _Judge:
         invited = sum(status == EntryStatus.INVITED for status in self.statuses.values())
         taken_back = tournament.acts.filter(kind__in=[ActKind.REVOKE_INVITATION, ActKind.CORRECT_INVITATION]).count()
         self.asked = len(self.mailed) + invited + taken_back
+        self.unwilling = blocks.blockers_of(tournament.organiser)
         self.takes_guests = tournament.in_person
         self.known: dict[str, User] = {}
         self.new_guests: set[str] = set()
@@ -255,6 +256,8 @@ class _Judge:
         if not self.by.is_superuser:
             admission.check_kind(self.tournament, account)
         if not asked:
+            if account.owner_or_own_id in self.unwilling:
+                raise blocks.Unwelcome(account)
             self._count_invitation()
         elif not self.is_open:
             raise admission.TakesNoMore
