@@ -9,12 +9,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.http import urlencode
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
 
 
 class AdminSite(admin.AdminSite):
-    site_header = _("Slowplay administration")
-    site_title = "Slowplay"
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        from foundation import this_site  # this module is imported before the models
+
+        name = this_site.name()
+        header = _("%(site_name)s administration") % {"site_name": name}
+        return super().each_context(request) | {"site_title": name, "site_header": header}
 
     def has_permission(self, request: HttpRequest) -> bool:
         return bool(request.user.is_active and request.user.is_superuser)

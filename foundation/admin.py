@@ -1,13 +1,18 @@
-"""What the apps' admin pages share."""
+"""What the apps' admin pages share, and the page for the site's name and welcome."""
 
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.core.exceptions import BadRequest, ValidationError
 from django.core.validators import ProhibitNullCharactersValidator
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from foundation.models import DEFAULT_SITE_NAME, SiteIdentity
+from foundation.text.controls import without_controls
 
 
 class WithActions(admin.ModelAdmin):
@@ -37,3 +42,18 @@ class ReadOnly(NoAddOrDelete):
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
+
+
+class SiteIdentityForm(forms.ModelForm):
+    def clean_name(self) -> str:
+        """One line, since it goes into mail headers."""
+        return " ".join(without_controls(self.cleaned_data["name"]).split()) or DEFAULT_SITE_NAME
+
+
+@admin.register(SiteIdentity)
+class SiteIdentityAdmin(NoAddOrDelete, admin.ModelAdmin):
+    form = SiteIdentityForm
+
+    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+        identity, _created = SiteIdentity.objects.get_or_create(pk=1)
+        return redirect("admin:foundation_siteidentity_change", identity.pk)

@@ -11,7 +11,7 @@ from django.http.multipartparser import MultiPartParserError
 from django.template.loader import render_to_string
 from rest_framework import exceptions as drf_errors
 
-from foundation import failures
+from foundation import failures, this_site
 from foundation.http.json_api import json_response
 from foundation.refusals import Refusal
 from slowplay.operations import health, storage
@@ -39,7 +39,7 @@ def page_error(request: HttpRequest) -> HttpResponse:
     if error and failures.is_database_down(error):
         storage.WRITES.note_error(error)
         return unavailable(request.path_info)
-    return HttpResponse(render_to_string("500.html"), status=500)
+    return HttpResponse(render_to_string("500.html", this_site.without_database()), status=500)
 
 
 def unavailable(path: str) -> HttpResponse:
@@ -49,7 +49,8 @@ def unavailable(path: str) -> HttpResponse:
         return health.without_database(health.broker_state())
     if path == "/metrics":
         return HttpResponse("The database cannot be reached.\n", status=503, content_type="text/plain")
-    return HttpResponse(render_to_string("503.html"), status=503, headers={"Retry-After": "2"})
+    page = render_to_string("503.html", this_site.without_database())
+    return HttpResponse(page, status=503, headers={"Retry-After": "2"})
 
 
 def as_refusal(error: Exception) -> Refusal | None:

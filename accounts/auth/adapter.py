@@ -16,6 +16,7 @@ from accounts import names
 from accounts.auth.signup_policy import may_sign_up
 from accounts.models import User
 from accounts.players import free_name
+from foundation import this_site
 from foundation.refusals import Refusal
 from foundation.text.addresses import has_ascii_mailbox
 
@@ -83,6 +84,12 @@ class AccountAdapter(DefaultAccountAdapter):
     def can_delete_email(self, email_address: EmailAddress) -> bool:
         """A confirmed address cannot be deleted, only replaced, so that it is always told of the change."""
         return not email_address.verified
+
+    def get_from_email(self) -> str:
+        return this_site.mail_sender(this_site.name())
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        super().send_mail(template_prefix, email, {**context, "site_name": this_site.name()})
 
     def send_notification_mail(
         self, template_prefix: str, user: User, context: dict[str, Any] | None = None, email: str | None = None

@@ -8,6 +8,7 @@ from django.http import QueryDict
 from django.templatetags.static import static
 from django.utils.translation import gettext, gettext_lazy
 
+from foundation.link_previews import SITE_PICTURE
 from games.boards.orders import OrdersPresenter
 from games.rules.contract import Action, Fact, Options, Seat, View
 
@@ -83,6 +84,7 @@ class Presenter:
     follow_up_facts: frozenset[str] = frozenset()  # moves that finish the one before, on the same clock
     stylesheet: str = ""  # a static file
     cover: str = "site/icon.svg"  # a static picture, best 320 by 140
+    preview_picture: str = SITE_PICTURE  # for links in chat; see LinkPreview
     round_title: Text = _ROUND_TITLE
     orders: OrdersPresenter | None = None  # if the catalogue gives the game standing orders
 

@@ -22,7 +22,7 @@ from games.boards.presenter import Unreadable, number_in
 from games.boards.table import names_of, players_of
 from games.catalogue import rules_of
 from games.models import Ending, Origin
-from games.pages import match_context, match_orders
+from games.pages import link_previews, match_context, match_orders
 from games.play import forfeits, moves, standing_orders
 from games.queries import match_state
 from games.queries.orders import OwnOrders
@@ -121,6 +121,7 @@ def _page(
     context = {
         "state": state,
         "presenter": presenter,
+        "link_preview": link_previews.of_match(state),
         "headline": status.headline(state, names_of(players_of(state, state.seat, ()))),
         "move_url": url,
         "watch_url": "" if state.version is None else f"{url}?after={state.version}{_story_query(request)}",

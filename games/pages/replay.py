@@ -16,6 +16,7 @@ from games.boards import presenter_of, story
 from games.boards.presenter import Names, Scene
 from games.boards.table import SeatedPlayer, names_of, players_of, table_context
 from games.models import Match, Status
+from games.pages import link_previews
 from games.queries import archives, match_state, replays
 from games.queries.replays import Frame
 from games.queries.schemas import MatchState
@@ -51,6 +52,7 @@ def _page(request: HttpRequest, match_id: str) -> HttpResponse:
     context = table_context(presenter, scene, players)
     context |= {
         "state": state,
+        "link_preview": link_previews.of_match(state),
         "story_title": _("What just happened"),
         "story": story.story_of(presenter, scene),
         "seed": archive.seed,

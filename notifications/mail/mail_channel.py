@@ -9,6 +9,7 @@ from django.core.mail import EmailMultiAlternatives
 from django.template.loader import render_to_string
 from django.urls import reverse
 
+from foundation import this_site
 from notifications.categories import Channel
 from notifications.delivery import sending
 from notifications.delivery.messages import Message
@@ -24,8 +25,10 @@ def send_due(now: datetime) -> bool:
 def compose(message: Message) -> EmailMultiAlternatives:
     token = unsubscribing.token_for(message.reader)
     unsubscribe_url = settings.SITE_URL + reverse("notifications:unsubscribe", args=[token])
+    site_name = this_site.name()
     context = {
         "message": message,
+        "site_name": site_name,
         "site": urlsplit(settings.SITE_URL).netloc,
         "unsubscribe_url": unsubscribe_url,
         "choices_url": settings.SITE_URL + reverse("notifications:choices"),
@@ -37,6 +40,7 @@ def compose(message: Message) -> EmailMultiAlternatives:
         "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
     }
     text = render_to_string("notifications/mail.txt", context)
-    mail = EmailMultiAlternatives(f"[Slowplay] {message.title}", text, to=[message.reader.address], headers=headers)
+    subject, sender = f"[{site_name}] {message.title}", this_site.mail_sender(site_name)
+    mail = EmailMultiAlternatives(subject, text, sender, [message.reader.address], headers=headers)
     mail.attach_alternative(render_to_string("notifications/mail.html", context), "text/html")
     return mail

@@ -8,6 +8,7 @@ from django.core.mail import EmailMessage
 from django.db.models import Count, QuerySet
 from django.utils.translation import gettext as _
 
+from foundation import this_site
 from foundation.jobs.hints import hint
 from notifications.categories import Channel
 from notifications.mail.transport import mail_server
@@ -43,5 +44,6 @@ def send_test_mail(address: str) -> None:
     """Straight to the server and not through the outbox, so that the caller gets its answer. Raises `NotSent`."""
     text = _("This is a test from %(site)s. Its email works.") % {"site": settings.SITE_URL}
     subject = _("Test email")
+    site_name = this_site.name()
     with mail_server() as post:
-        post(EmailMessage(f"[Slowplay] {subject}", text, to=[address]))
+        post(EmailMessage(f"[{site_name}] {subject}", text, this_site.mail_sender(site_name), [address]))

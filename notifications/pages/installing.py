@@ -7,6 +7,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
+from foundation import this_site
+
 
 @require_safe
 @cache_control(max_age=86_400)
@@ -14,7 +16,7 @@ def manifest(request: HttpRequest) -> HttpResponse:
     icons = [{"src": static(f"site/icon-{n}.png"), "sizes": f"{n}x{n}", "type": "image/png"} for n in (192, 512)]
     description = {
         "id": "/",
-        "name": "Slowplay",
+        "name": this_site.name(),
         "description": _("Table games, a turn at a time"),
         "start_url": "/",
         "display": "standalone",
@@ -35,4 +37,4 @@ def service_worker(request: HttpRequest) -> HttpResponse:
 @require_safe
 def offline(request: HttpRequest) -> HttpResponse:
     """Rendered without the request: the browser keeps it, so it must name nobody."""
-    return HttpResponse(render_to_string("notifications/offline.html"))
+    return HttpResponse(render_to_string("notifications/offline.html", {"site_name": this_site.name()}))

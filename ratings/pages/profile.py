@@ -8,9 +8,12 @@ from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
+from accounts.names import display_name
+from foundation.link_previews import LinkPreview, line_of
 from games.boards import presenter_of
 from games.catalogue import OFFERINGS
 from games.models import Seat, Status
@@ -33,6 +36,7 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
     rated = {game: row for game, row in standings.items() if row}
     context: dict[str, Any] = {
         "player": player,
+        "link_preview": link_preview(player, rated),
         "bots": player.bots.filter(is_active=True).order_by("username"),
         "games": [{"key": game, "about": presenter_of(game), "row": row} for game, row in standings.items()],
         "recent": recent_matches(player),
@@ -42,6 +46,14 @@ def profile(request: HttpRequest, name: str) -> HttpResponse:
         game = asked if asked in rated else max(rated, key=lambda game: rated[game].matches)
         context |= past_in(game, player, rated[game], request.GET.get("page"))
     return render(request, "ratings/profile.html", context)
+
+
+def link_preview(player: User, rated: dict[str, Row]) -> LinkPreview:
+    ratings = []
+    for game, row in rated.items():
+        rating = f"{presenter_of(game).name} {row.rating:.0f}"
+        ratings.append(f"{rating}?" if row.provisional else rating)
+    return LinkPreview(display_name(player.username), line_of(*ratings) or _("No rated matches yet"))
 
 
 def standing(game: str, player: User, now: datetime) -> Row | None:

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from icalendar import Calendar, Event, Timezone, TimezoneStandard, vDuration
 
 from accounts.models import User
+from foundation import this_site
 from tournaments.models import CalendarKey, Entry, EntryStatus, Round, RoundStatus, Status, Tournament
 
 KEPT_AFTER_THE_END = timedelta(days=30)
@@ -47,7 +48,7 @@ def feed_of(user: User, now: datetime) -> bytes:
     calendar = Calendar()
     calendar.add("prodid", "-//Slowplay//Tournaments//EN")
     calendar.add("version", "2.0")
-    calendar.add("x-wr-calname", _("Slowplay tournaments"))
+    calendar.add("x-wr-calname", _("%(site_name)s tournaments") % {"site_name": this_site.name()})
     calendar.add("refresh-interval", vDuration(REFRESH), {"value": "DURATION"})
     recent = Q(tournament__finished_at=None) | Q(tournament__finished_at__gt=now - KEPT_AFTER_THE_END)
     held = Entry.objects.holding().filter(recent, player=user, tournament__day=None).select_related("tournament")

@@ -19,6 +19,8 @@ from django.views.decorators.http import require_safe
 from accounts.auth.signup_policy import sign_up_is_open
 from accounts.models import User
 from accounts.pages.viewer import player_of
+from foundation import this_site
+from foundation.link_previews import LinkPreview, line_of
 from foundation.refusals import Refusal
 from games.pages.game_list import Box, box_of, shelf
 from tournaments.actions import daily as daily_actions
@@ -105,6 +107,8 @@ def game_page(request: HttpRequest, game: str) -> HttpResponse:
     if isinstance(viewer, User):
         earlier = Entry.objects.filter(player=viewer, tournament__game=game, tournament__status=Status.FINISHED)
         context["last_entry"] = earlier.exclude(tournament__day=None).order_by("-tournament__day").first()
+    title = line_of(_("The daily deal"), box.presenter.name)
+    context["link_preview"] = LinkPreview(title, str(box.presenter.blurb), box.presenter.preview_picture)
     return render(request, "tournaments/daily/game.html", context)
 
 
@@ -113,7 +117,7 @@ def _result(box: Box, day: date, own: Row, streak: int) -> dict[str, Any]:
     deals = [deal for line in own.standing.lines for deal in line.deals]
     squares = "".join(map(_square, deals))
     total = f"{wording.figure(own.standing.points, 1)}/{len(deals)}"
-    title = _("Slowplay daily deal")
+    title = _("%(site_name)s daily deal") % {"site_name": this_site.name()}
     parts = [f"{title} {day.isoformat()}", str(box.presenter.name), f"{squares} {total}"]
     if streak > 1:
         parts.append(f"🔥{streak}")

@@ -16,7 +16,7 @@ from accounts.models import User
 from games.clocks.deadlines import SHORTEST_TURN_WITH_REST
 from tournaments.log import log_of
 from tournaments.models import ActKind, EntryStatus, Forecast, Round, RoundStatus, Status, Table, Tournament
-from tournaments.pages import arithmetic, listing, own_part, people, tables, terms, wording
+from tournaments.pages import arithmetic, link_previews, listing, own_part, people, tables, terms, wording
 from tournaments.pages.bracket import drawing_of
 from tournaments.pages.log import log_lines
 from tournaments.pages.standings import standings_sheet
@@ -159,9 +159,11 @@ def _frame(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
         refresh = max(SOONEST, min(CALM, int((tournament.starts_at - now).total_seconds()) + 1))
     else:
         refresh = BRISK if tournament.in_person or tournament.per_turn < SHORTEST_TURN_WITH_REST else CALM
+    [summary] = listing.summaries([tournament], request.user, now)
     return {
         "tournament": tournament,
-        "summary": listing.summaries([tournament], request.user, now)[0],
+        "summary": summary,
+        "link_preview": link_previews.of_event(summary),
         "latest": latest,
         "latest_name": latest and wording.name_of_rounds_together(stages, latest.stage, latest.number),
         "has_bracket": any(stage.is_bracket for stage in stages),

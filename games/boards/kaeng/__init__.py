@@ -19,6 +19,7 @@ PRESENTER = Presenter(
     template="games/boards/kaeng.html",
     stylesheet="games/boards/kaeng.css",
     cover="games/boards/kaeng-cover.svg",
+    preview_picture="games/boards/kaeng-preview.png",
     draw=board.draw,
     tell=story.tell,
     read=moves.read,

@@ -18,6 +18,7 @@ PRESENTER = Presenter(
     template="games/boards/pets.html",
     stylesheet="games/boards/pets.css",
     cover="games/boards/pets-cover.svg",
+    preview_picture="games/boards/pets-preview.png",
     draw=board.draw,
     tell=story.tell,
     read=moves.read,

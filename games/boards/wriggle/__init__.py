@@ -18,6 +18,7 @@ PRESENTER = Presenter(
     template="games/boards/wriggle.html",
     stylesheet="games/boards/wriggle.css",
     cover="games/boards/wriggle-cover.svg",
+    preview_picture="games/boards/wriggle-preview.png",
     draw=board.draw,
     tell=story.tell,
     read=board.read,

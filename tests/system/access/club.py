@@ -20,6 +20,7 @@ from accounts import guests
 from accounts.auth.tokens import issue_token
 from accounts.models import Admission
 from foundation.http import rate_limits
+from foundation.models import SiteIdentity
 from games.catalogue import OFFERINGS
 from games.models import Match
 from games.play import moves
@@ -162,6 +163,7 @@ class Club:
             "user": player.pk,
             "match_type": ContentType.objects.get_for_model(Match).pk,
             "admission": Admission.objects.get_or_create(pk=1)[0].pk,
+            "identity": SiteIdentity.objects.create(name=f"Club {MARKUP}", welcome=MARKUP).pk,
             "import": imports.upload(game, MARKUP, results.encode()).pk,
             "upload": imports.upload(game, MARKUP, results.encode(), self.users["organiser"]).pk,
             "result": Result.objects.first().pk,

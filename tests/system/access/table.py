@@ -195,6 +195,7 @@ ADMIN = [
     *admin_of("games/match", "{match}"),
     *admin_of("accounts/user", "{user}", change=STAFF),
     *admin_of("accounts/admission", "{admission}", change=STAFF),
+    *admin_of("foundation/siteidentity", "{identity}", change=STAFF),
     *admin_of("ratings/import", "{import}", add=STAFF, change=STAFF),
     *admin_of("ratings/ledger", "{game}", change=STAFF),
     *admin_of("ratings/player", "{name}", change=STAFF),

@@ -15,10 +15,11 @@ from accounts.models import Kind, User
 from foundation.refusals import Refusal
 from games.boards import presenter_of
 from games.models import Match, Report, Seat, Status
+from games.pages import link_previews
 from games.pages.sheet_form import SheetForm
 from games.play import casual_games, reports
 from games.play.result_sheets import Sheet
-from games.queries.match_state import match_with_id
+from games.queries.match_state import match_with_id, state_of
 from games.setup import friendlies
 from tournaments.actions import reporting, rulings
 from tournaments.log import Intent
@@ -92,6 +93,7 @@ def _page(
     may_report = is_manager or (own_seat is not None and not own_seat.forfeit)
     context: dict[str, Any] = {
         "match": match,
+        "link_preview": link_previews.of_match(state_of(match.pk, None)),
         "presenter": presenter_of(match.game),
         "seats": seats,
         "own_seat": own_seat,
