@@ -1,6 +1,8 @@
 """How long a move and a house bot's answer take while somebody else uses the site heavily.
 
-python -m benchmarks.neighbours [--database sqlite] [--neighbour replays] [--size 0.1] [--seconds 12]
+python -m benchmarks.neighbours [--database sqlite] [--neighbour replays] [--size 0.1] [--seconds 12] [--profile]
+
+A row in which moves or answers are too slow is followed by its profile: where the time of the slowest went.
 """
 
 import argparse
@@ -11,28 +13,38 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from random import Random
-from time import perf_counter
+from time import monotonic
 from typing import Any
 
 import httpx
 import psutil
 
-from benchmarks.load import stack
+from benchmarks.load import stack, traces
 from benchmarks.load.league import percentiles
 from benchmarks.load.neighbours import PATIENCE, Neighbourhood, client
+from benchmarks.load.traces import Wait
 from tests.harness.servers import Redis
 from tests.harness.site import MANAGE, Site
 
 NEIGHBOURS = ["replays", "preview", "bracket", "swiss", "experts"]  # the experts play on afterwards, so they come last
 PLAYERS = ["ana", "bo", "chi", "dao"]
 THINKING_SECONDS = 0.2
+SLOW_MOVE_MS, SLOW_ANSWER_MS = 250, 1000  # at the 99th percentile
 
 
 @dataclass
 class Timings:
-    acknowledged: list[float] = field(default_factory=list)
-    answered: list[float] = field(default_factory=list)
+    began: float = field(default_factory=monotonic)
+    acknowledged: list[Wait] = field(default_factory=list)
+    answered: list[Wait] = field(default_factory=list)
     failed: int = 0
+
+    @property
+    def are_too_slow(self) -> bool:
+        for waits, limit in ((self.acknowledged, SLOW_MOVE_MS), (self.answered, SLOW_ANSWER_MS)):
+            if waits and percentiles([wait.seconds for wait in waits])["p99_ms"] > limit:
+                return True
+        return False
 
 
 class Player:
@@ -63,21 +75,22 @@ class Player:
     async def _move(self, state: Any, timings: Timings) -> Any:
         """Returns the player's next turn, or None if the match is over."""
         move = {"turn": state["turn"], "action": self._random.choice(state["legal"])}
-        began = perf_counter()
+        path = f"matches/{state['id']}/moves/"
+        began, request = monotonic(), f"POST /api/v1/{path}"
         try:
-            reply = await self._api.post(f"matches/{state['id']}/moves/", json=move)
+            reply = await self._api.post(path, json=move)
         finally:
-            timings.acknowledged.append(perf_counter() - began)
+            timings.acknowledged.append(Wait(began, monotonic(), request))
         reply.raise_for_status()
         following = await self._next_turn(state["id"])
         # One turn on, the bot has not moved: the round ended, or the card asks for a second choice.
         if following and following["turn"] > state["turn"] + 1:
-            timings.answered.append(perf_counter() - began)
+            timings.answered.append(Wait(began, monotonic(), request))
         return following
 
     async def _next_turn(self, match_id: str) -> Any:
-        give_up = perf_counter() + PATIENCE
-        while perf_counter() < give_up:
+        give_up = monotonic() + PATIENCE
+        while monotonic() < give_up:
             for turn in await self._inbox(wait=0.5):
                 if turn["id"] == match_id:
                     return turn
@@ -99,12 +112,26 @@ async def measure(players: list[Player], others: Neighbourhood, names: list[str]
     return timings
 
 
-def summary(seconds: list[float]) -> str:
+def summary(waits: list[Wait]) -> str:
+    seconds = [wait.seconds for wait in waits]
     if not seconds:
         return "none"
     return "{p50_ms:,.0f} / {p99_ms:,.0f} / {:,.0f} of {}".format(
         1000 * max(seconds), len(seconds), **percentiles(seconds)
     )
+
+
+def profile(site: Site, timings: Timings) -> list[str]:
+    spans = traces.read(site.home, since=timings.began)
+    lines = []
+    for label, waits in (("move", timings.acknowledged), ("answer", timings.answered)):
+        if waits:
+            slowest = max(waits, key=lambda wait: wait.seconds)
+            lines.append(f"The slowest {label} took {1000 * slowest.seconds:,.0f}:")
+            if label == "move":
+                lines.append(f"- {traces.of_request(slowest, spans)}")
+            lines += [f"- {line}" for line in traces.during(slowest, spans)]
+    return lines + traces.totals(spans)
 
 
 def megabytes(site: Site) -> float:
@@ -135,16 +162,19 @@ async def report(site: Site, options: argparse.Namespace) -> None:
         cells = [label, summary(timings.acknowledged), summary(timings.answered), timings.failed, replies]
         cells += [f"{1000 * others.slowest:,.0f}", f"{megabytes(site):,.0f}"]
         print("|", " | ".join(map(str, cells)), "|", flush=True)
+        if not options.manage and (options.profile or timings.are_too_slow):
+            await asyncio.sleep(0.5)  # for the site to write its last spans
+            print("".join(f"\n    {line}" for line in profile(site, timings)), end="\n\n", flush=True)
 
 
 @contextmanager
 def site_on(database: str, program: list[str]) -> Iterator[Site]:
     with ExitStack() as undo:
-        settings = {}
+        settings = dict(traces.SETTINGS) if program == MANAGE else {}
         if database == "postgres":
             redis = Redis().start()
             undo.callback(redis.stop)
-            settings = {"DATABASE_URL": undo.enter_context(stack.postgres()).url(), "REDIS_URL": redis.url}
+            settings |= {"DATABASE_URL": undo.enter_context(stack.postgres()).url(), "REDIS_URL": redis.url}
         site = Site(undo.enter_context(tempfile.TemporaryDirectory()), program, **settings).start()
         undo.callback(site.stop)
         yield site
@@ -156,6 +186,7 @@ def main() -> None:
     parser.add_argument("--neighbour", choices=["none", *NEIGHBOURS, "all"], help="default: each in turn")
     parser.add_argument("--size", type=float, default=1, help="scales the neighbours (default: 1)")
     parser.add_argument("--seconds", type=float, default=12, help="for each neighbour (default: 12)")
+    parser.add_argument("--profile", action="store_true", help="print the profile of every row")
     parser.add_argument("--manage", metavar="PATH", help="the manage.py of another checkout, to compare with")
     options = parser.parse_args()
     program = [sys.executable, options.manage] if options.manage else MANAGE
