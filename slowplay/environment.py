@@ -68,7 +68,7 @@ def database(url: str) -> dict[str, Any]:
 
 def _sqlite(path: str) -> dict[str, Any]:
     return {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "foundation.db.sqlite",
         "NAME": path,
         "CONN_MAX_AGE": None,
         # SQLite has no row locks: IMMEDIATE makes each transaction the only writer instead.

@@ -26,7 +26,7 @@ def insert(model: type[models.Model], columns: Sequence[str], rows: Iterable[Seq
 
 
 def paced(work: Iterable[Item]) -> Iterator[Item]:
-    """Leave gaps between short transactions. SQLite has no queue of writers, so others get in only in a gap."""
+    """Leave gaps between short transactions. On SQLite, a writer in another process gets in only in a gap."""
     for number, item in enumerate(work):
         if number and connection.vendor == "sqlite":
             time.sleep(SQLITE_RETRY_SECONDS)

@@ -9,6 +9,7 @@ from django.db.models import F
 from accounts.models import Kind
 from foundation import failures
 from foundation.db import sql
+from foundation.db.sqlite.writers import ahead_of_other_writers
 from foundation.http import long_poll
 from foundation.jobs.hints import hint
 from foundation.jobs.retries import try_later_if_it_fails
@@ -76,7 +77,7 @@ def _resolve(claim_due: Callable[[], list[Claim]], now: datetime, expired_by: fl
     claims: list[Claim] = []
     finished = True
     try:
-        with transaction.atomic():
+        with ahead_of_other_writers(), transaction.atomic():
             claims = claim_due()
             one_by_one = [claim for claim in claims if claim.needs_replay]
             finished = _advance([claim for claim in claims if not claim.needs_replay], now, expired_by)

@@ -1,5 +1,6 @@
 """Tables outside tournaments: practice, invitations, and open seats that anyone with the link may take."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -40,10 +41,19 @@ def house_level(name: str) -> str | None:
 
 def lineup_of(names: Sequence[str | None]) -> list[User | None]:
     """The player for each seat, or None for an open seat."""
-    lineup = [player_named(name) if name is not None and not house_level(name) else None for name in names]
+    lineup: list[User | None] = [None] * len(names)
+    house_seats = defaultdict(list)  # by level
     for number, name in enumerate(names):
-        if name and (level := house_level(name)):
-            [lineup[number]] = house_bots(level, 1, besides={player.pk for player in lineup if player})
+        if name is None:
+            continue
+        if level := house_level(name):
+            house_seats[level].append(number)
+        else:
+            lineup[number] = player_named(name)
+    named = {player.pk for player in lineup if player}
+    for level, numbers in house_seats.items():
+        for number, bot in zip(numbers, house_bots(level, len(numbers), besides=named), strict=True):
+            lineup[number] = bot
     return lineup
 
 
