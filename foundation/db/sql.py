@@ -17,6 +17,12 @@ from foundation.db.cursors import PreparingCursor, open_cursor
 
 Row = dict[str, Any]
 
+_IN_SQLITE = {
+    "= ANY(%s)": "IN (SELECT value FROM json_each(%s))",
+    "json_agg(": "json_group_array(",
+    "json_build_array(": "json_array(",
+}
+
 
 def fetch(query: str, params: Sequence[Any] = ()) -> list[Any]:
     if connection.vendor == "sqlite":
@@ -89,4 +95,6 @@ def _array(values: list[Any]) -> str:
 
 @cache
 def _for_sqlite(query: str) -> str:
-    return re.sub(r"FOR UPDATE[\w ]*", "", query).replace("= ANY(%s)", "IN (SELECT value FROM json_each(%s))")
+    for ours, theirs in _IN_SQLITE.items():
+        query = query.replace(ours, theirs)
+    return re.sub(r"FOR UPDATE[\w ]*", "", query)

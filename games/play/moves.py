@@ -9,6 +9,7 @@ from django.db import connection, transaction
 from django.utils.translation import gettext as _
 
 from foundation.db import sql
+from foundation.db.sqlite.writers import ahead_of_other_writers
 from foundation.jobs.hints import hint
 from foundation.refusals import Refusal
 from games.catalogue import rules_of
@@ -30,6 +31,13 @@ _AWAITED = """
 _STORE_ONE = """
     UPDATE games_liveseat SET action = %s, due_since = %s
     WHERE id = %s AND turn = %s AND action IS NULL AND left_at IS NULL RETURNING id
+"""
+# An action is a flat JSON object, so if its text is part of the legal list's, it is one of the list's items.
+_STORE_IF_LISTED = """
+    UPDATE games_liveseat SET action = %s, due_since = %s
+    WHERE match_id = %s AND player_id = %s AND turn = %s AND action IS NULL AND left_at IS NULL
+        AND replace(legal, %s, '') <> legal
+    RETURNING id
 """
 _STORE_MANY = """
     UPDATE games_liveseat SET action = %s::jsonb -> id::text ->> 'action', due_since = %s
@@ -66,6 +74,9 @@ def submit_move(player_id: int, match_id: str, turn: int, action: Action, now: d
 
 def submit_moves(moves: Sequence[SubmittedMove], now: datetime) -> list[int | Refusal]:
     """An outcome for each move, in order."""
+    if len(moves) == 1 and _store_if_listed(moves[0], now):
+        hint("games.resolve_turns")
+        return [STORED]
     awaited = _awaited_seats(moves)
     outcomes: dict[int, int | Refusal] = {}
     chosen: dict[int, sql.Row] = {}
@@ -89,6 +100,16 @@ def submit_moves(moves: Sequence[SubmittedMove], now: datetime) -> list[int | Re
     return [outcomes[index] for index in range(len(moves))]
 
 
+@ahead_of_other_writers()
+def _store_if_listed(move: SubmittedMove, now: datetime) -> bool:
+    """Most moves come alone and are copied from the legal list. One query checks and stores such a move."""
+    if not isinstance(move.action, dict):
+        return False
+    action = sql.to_json(move.action)
+    values = [action, now.timestamp(), move.match_id, move.player_id, move.turn, action]
+    return bool(sql.fetch(_STORE_IF_LISTED, values))
+
+
 def _awaited_seats(moves: Sequence[SubmittedMove]) -> dict[tuple[str, int, int], _AwaitedSeat]:
     """By match, player and turn."""
     match_ids = [move.match_id for move in moves]
@@ -97,6 +118,7 @@ def _awaited_seats(moves: Sequence[SubmittedMove]) -> dict[tuple[str, int, int],
     return {(seat.match_id, seat.player_id, seat.turn): seat for seat in seats}
 
 
+@ahead_of_other_writers()
 def _store(moves: list[sql.Row], now: float) -> set[int]:
     if len(moves) == 1:
         rows = _store_one(moves[0], now)

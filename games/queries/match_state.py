@@ -37,6 +37,7 @@ class _MatchRow(NamedTuple):
     per_turn: int
     commitment: str
     ending: str
+    seats: str | None  # JSON: a list of `_SeatRow`s, in any order
     version: int | None
     turn: int | None
     to_move: str | None
@@ -53,7 +54,6 @@ class _MatchRow(NamedTuple):
 class _SeatRow(NamedTuple):
     """What anyone may know of a seat."""
 
-    match_id: str
     number: int
     player_id: int | None
     name: str | None
@@ -70,10 +70,16 @@ def _columns(fields: Sequence[str], table: str, **elsewhere: str) -> str:
     return ", ".join(elsewhere.get(name, f"{table}.{name}") for name in fields)
 
 
+_SEAT_COLUMNS = _columns(_SeatRow._fields, "seat", name="player.username", kind="player.kind")
+_SEATS = f"""(
+    SELECT CAST(json_agg(json_build_array({_SEAT_COLUMNS})) AS text)
+    FROM games_seat seat LEFT JOIN accounts_user player ON player.id = seat.player_id WHERE seat.match_id = terms.id
+)"""
 _MATCH_COLUMNS = _columns(
     _MatchRow._fields,
     "terms",
     options="CAST(terms.options AS text)",
+    seats=_SEATS,
     version="live.version",
     turn="live.turn",
     to_move="live.to_move",
@@ -86,7 +92,6 @@ _MATCH_COLUMNS = _columns(
     own_bank="own.bank",
     own_legal="CASE WHEN own.action IS NULL AND own.left_at IS NULL THEN own.legal END",
 )
-_SEAT_COLUMNS = _columns(_SeatRow._fields, "seat", name="player.username", kind="player.kind")
 
 _NAMED = f"""
     SELECT {_MATCH_COLUMNS} FROM games_match terms
@@ -99,10 +104,6 @@ _INBOX = f"""
     JOIN games_livematch live ON live.match_id = own.match_id JOIN games_match terms ON terms.id = own.match_id
     WHERE own.player_id = %s AND own.turn IS NOT NULL AND own.action IS NULL AND own.left_at IS NULL
     ORDER BY own.deadline NULLS LAST, own.id LIMIT {{limit}} OFFSET {{start}}
-"""
-_SEATS = f"""
-    SELECT {_SEAT_COLUMNS} FROM games_seat seat LEFT JOIN accounts_user player ON player.id = seat.player_id
-    WHERE seat.match_id = ANY(%s) ORDER BY seat.number
 """
 _ROUND_EVENTS = """
     SELECT step.match_id, step.turn, step.events
@@ -182,13 +183,7 @@ def _match_rows(query: str, params: Sequence[Any]) -> list[_MatchRow]:
 
 
 def _states(rows: list[_MatchRow], viewer_id: int | None) -> list[MatchState]:
-    if not rows:
-        return []
-    seats = defaultdict(list)
-    for columns in sql.fetch(_SEATS, [[row.id for row in rows]]):
-        seat = _SeatRow(*columns)
-        seats[seat.match_id].append(seat)
-    states = [_state(row, seats[row.id], viewer_id) for row in rows]
+    states = [_state(row, viewer_id) for row in rows]
     if over := {state.id: state for state in states if state.ending}:
         _add_endings(over)
     if on_shared_deals := [row.id for row in rows if row.deal_id]:
@@ -196,7 +191,8 @@ def _states(rows: list[_MatchRow], viewer_id: int | None) -> list[MatchState]:
     return states
 
 
-def _state(row: _MatchRow, seats: list[_SeatRow], viewer_id: int | None) -> MatchState:
+def _state(row: _MatchRow, viewer_id: int | None) -> MatchState:
+    seats = sorted(_SeatRow(*columns) for columns in _decode(row.seats or "[]"))
     is_paused = row.paused_at is not None
     deadline = row.deadline
     if row.own_deadline is not None and not is_paused:

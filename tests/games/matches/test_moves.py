@@ -4,6 +4,7 @@ from django.utils import timezone
 from games import records
 from games.catalogue import OFFERINGS
 from games.models import LiveMatch, LiveSeat, LiveStep
+from games.play import moves
 from games.referee import resolving
 from tests.harness.play import Api, bot, move, person, play_out, seen_by, settle, start
 
@@ -94,6 +95,16 @@ def test_a_bad_move_is_refused_with_its_cause_and_changes_nothing(table, body, s
     assert reply.json()["detail"]
     settle()
     assert seen_by(ana, match) == before
+
+
+def test_a_move_as_listed_takes_one_query_and_another_spelling_of_it_counts_too(table, django_assert_num_queries):
+    match, ana, ben = table
+
+    with django_assert_num_queries(1):
+        assert moves.submit_move(ana.pk, match.pk, 1, grab(2), timezone.now()) == moves.STORED
+    assert moves.submit_move(ben.pk, match.pk, 1, {"count": 2, "type": "grab"}, timezone.now()) == moves.STORED
+
+    assert {seat.action for seat in LiveSeat.objects.all()} == {'{"type":"grab","count":2}'}
 
 
 def test_an_illegal_move_is_answered_with_the_legal_ones(table):

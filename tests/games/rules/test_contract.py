@@ -53,6 +53,14 @@ def test_only_seats_to_move_have_actions_and_each_is_listed_once(game, seats):
 
 
 @every_table
+def test_an_action_holds_no_object_that_could_pass_for_another_action(game, seats):
+    """`games.play.moves` looks for a move's text in the text of the legal list."""
+    for step in steps_of(game, seats, every=3):
+        legal = step.before.legal(step.seat)
+        assert msgspec.json.encode(legal).count(b"{") == len(legal)
+
+
+@every_table
 def test_the_turn_number_rises_when_the_last_seat_has_moved(game, seats):
     for step in steps_of(game, seats):
         waiting = tuple(seat for seat in step.before.to_move if seat != step.seat)
