@@ -5,12 +5,13 @@ view again whenever one of its topics is woken, and sends the last reply when ti
 """
 
 import asyncio
+import re
 import sys
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator, MutableMapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from io import BytesIO
 from typing import Any
@@ -31,6 +32,8 @@ Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
 SLOW_FAILURE = 1.5  # seconds: longer than a deadlock takes to be found, shorter than connecting takes to time out
+THREADS_KEPT_FOR_PLAY = 2
+_PLAY = re.compile(r"(GET|POST) /api/v1/turns/|POST /api/v1/(matches/[^/]+/)?moves/|POST /matches/[^/]+/")
 
 
 @dataclass(slots=True)
@@ -46,6 +49,7 @@ class Gateway:
     def __init__(self, room: WaitingRoom) -> None:
         self._django = WSGIHandler()
         self._threads = ThreadPoolExecutor(settings.WEB_THREADS, thread_name_prefix="web")
+        self._threads_for_the_rest = asyncio.Semaphore(max(1, settings.WEB_THREADS - THREADS_KEPT_FOR_PLAY))
         self._room = room
         self._crowds: Counter[str] = Counter()
         self._timed_out_at = 0.0
@@ -112,8 +116,10 @@ class Gateway:
                 del self._crowds[key]
 
     async def _run_view(self, environ: dict[str, Any], body: bytes) -> Reply:
-        loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(self._threads, self._take_turn, environ, body, time.monotonic())
+        loop, queued_at = asyncio.get_running_loop(), time.monotonic()
+        is_play = _PLAY.fullmatch(f"{environ['REQUEST_METHOD']} {environ['PATH_INFO']}")
+        async with nullcontext() if is_play else self._threads_for_the_rest:
+            return await loop.run_in_executor(self._threads, self._take_turn, environ, body, queued_at)
 
     def _take_turn(self, environ: dict[str, Any], body: bytes, queued_at: float) -> Reply:
         """Run the request, or answer 503 at once if one ahead of it has just timed out on the database.

@@ -26,7 +26,7 @@ from slowplay.server.waiting import WaitingRoom
 logger = logging.getLogger(__name__)
 
 # A move gives up the interpreter at every query, and waits this long for each busy thread. Python's usual is 5 ms.
-SWITCH_SECONDS = 0.0005
+SWITCH_SECONDS = 0.0015
 
 
 class WebServer(uvicorn.Server):

@@ -20,7 +20,8 @@ def test_requests_queued_behind_a_timeout_get_their_503_without_one_of_their_own
         return gateway.Reply(503, [], b"")
 
     async def ask(*paths):
-        asked = [asyncio.ensure_future(front._answer({"PATH_INFO": path}, b"", None)) for path in paths]
+        requests = [{"REQUEST_METHOD": "GET", "PATH_INFO": path} for path in paths]
+        asked = [asyncio.ensure_future(front._answer(request, b"", None)) for request in requests]
         await asyncio.sleep(0)
         all_queued.set()
         return await asyncio.gather(*asked)
