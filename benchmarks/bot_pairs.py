@@ -6,7 +6,7 @@ duplicate stage. The rival is a house level, `stand-in` or a strategy of bot_str
 
 import argparse
 from math import ceil, sqrt
-from statistics import fmean, variance
+from statistics import fmean, quantiles, variance
 from time import process_time
 
 from benchmarks.bot_strangers import admit_strangers
@@ -31,20 +31,28 @@ def main() -> None:
     admit_strangers(flags.game)
     expert: list[float] = []
     normal: list[float] = []
+    thoughts: list[float] = []
     for deal in range(flags.deals):
-        expert.append(share_of("expert", deal, flags))
-        normal.append(share_of("normal", deal, flags))
+        share, seconds = play_as("expert", deal, flags)
+        expert.append(share)
+        thoughts += seconds
+        share, _ = play_as("normal", deal, flags)
+        normal.append(share)
         if len(expert) % REPORT_EVERY == 0 or len(expert) == flags.deals:
             title = f"{flags.game}{' (short)' * flags.short}, {flags.rival}, {flags.seats} seats, {len(expert)} deals"
             print(f"{title}: {verdict(expert, normal)} [{process_time():.0f} s]", flush=True)
+    mean, slow = 1000 * fmean(thoughts), 1000 * quantiles(thoughts, n=20)[-1]
+    print(f"The expert took {mean:.1f} ms of processor time a move, and {slow:.1f} at the 95th percentile.")
 
 
-def share_of(level: str, deal: int, flags: argparse.Namespace) -> float:
+def play_as(level: str, deal: int, flags: argparse.Namespace) -> tuple[float, list[float]]:
+    """Its head-to-head share on this deal, and the processor seconds of each of its moves."""
     bots = (level, *[flags.rival] * (flags.seats - 1))
     options = rules_of(flags.game).short_options if flags.short else {}
     contest = Contest(flags.game, bots, flags.deals * flags.seats, options, flags.seed, seats=flags.seats)
     bout = play(contest, deal * flags.seats)  # the first match of the deal, in which the seat is drawn by lot
-    return head_to_head(bout.result.ranks, bout.entrants.index(0))
+    seat = bout.entrants.index(0)
+    return head_to_head(bout.result.ranks, seat), bout.thinking[seat]
 
 
 def verdict(expert: list[float], normal: list[float]) -> str:

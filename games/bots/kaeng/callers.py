@@ -5,16 +5,17 @@ total is within its limit, as standing orders do.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
 
 import numpy as np
 
 from games.bots.arrays import Array, logistic, weigh_rivals
-from games.bots.kaeng.hands import VALUES, rank_of
+from games.bots.kaeng.hands import TOTALS, VALUES, rank_of, safety
 from games.bots.kaeng.turns import Turn, turns_in
 from games.bots.sight import Sight
 from games.rules.contract import Fact
-from games.rules.kaeng.cards import HAND_SIZE
+from games.rules.kaeng.cards import total
 
 REMEMBERED = 8  # deals: it bounds the work, and a rival who changes its ways is found out
 ALIKE = 0.6  # the chance that all the rivals call in one way
@@ -31,7 +32,7 @@ NERVE = np.array([*_NERVES, *[NEVER] * len(_LIMITS)])
 LIMIT = np.array([*[0] * len(_NERVES), *_LIMITS])
 PRIOR = np.array([*_NERVES.values(), *[(1 - sum(_NERVES.values())) / len(_LIMITS)] * len(_LIMITS)])
 
-_WITHIN_LIMIT = logistic(2.5 * (LIMIT[:, None] + 0.5 - np.arange(10 * HAND_SIZE + 1))) * (LIMIT[:, None] > 0)
+_WITHIN_LIMIT = logistic(2.5 * (LIMIT[:, None] + 0.5 - np.arange(TOTALS))) * (LIMIT[:, None] > 0)
 
 
 def kinds_of(sight: Sight) -> Array:
@@ -39,35 +40,46 @@ def kinds_of(sight: Sight) -> Array:
     fits = np.zeros((sight.seats + 1, len(PRIOR)))
     deals = [list(events) for _, events in groupby(sight.earlier, key=lambda event: event["round"])]
     for events in deals[-REMEMBERED:]:
-        fits[:-1] += _fits(events, sight)
+        fits[:-1] += _fits(events, sight.seats)
+    fits[sight.seat] = 0
     fits[-1] = fits[:-1].sum(axis=0)
     rivals = [seat for seat in range(sight.seats) if seat != sight.seat]
     kinds, alike = weigh_rivals(fits + np.log(PRIOR), rivals, ALIKE)
     return np.asarray((1 - alike) * kinds[:-1] + alike * kinds[-1])
 
 
-def call_chances(turn: Turn) -> Array:
-    """By kind and total: the chance of a call in this turn."""
-    if turn.offered is None:
-        return np.zeros_like(_WITHIN_LIMIT)
-    wanted = np.maximum(_WITHIN_LIMIT, logistic(30 * (turn.safety() - NERVE[:, None])))
+@lru_cache(maxsize=256)
+def call_chances(rivals: tuple[int, ...]) -> Array:
+    """By kind and total: the chance of a call against rivals who look like this."""
+    safe = safety().take(np.add.outer(rivals, np.arange(TOTALS))).prod(axis=0)
+    wanted = np.maximum(_WITHIN_LIMIT, logistic(30 * (safe - NERVE[:, None])))
     return np.asarray(STRAY + (1 - STRAY - MISSED) * wanted)
 
 
-def _fits(events: Sequence[Fact], sight: Sight) -> Array:
-    """By rival and kind: the logarithm of how well it explains the deal's call and the last turns without one."""
-    fits = np.zeros((sight.seats, len(PRIOR)))
-    showdown = next((event for event in events if event["type"] == "showdown"), None)
-    if showdown is None:
-        return fits
-    turns = [turn for turn in turns_in(events, sight.seats) if turn.seat != sight.seat]
-    if turns and not turns[-1].laid:
-        call = turns.pop()
-        fits[call.seat] += np.log(call_chances(call)[:, showdown["totals"][call.seat]])
-    for seat, turn in {turn.seat: turn for turn in turns}.items():
-        values = VALUES[[*map(rank_of, showdown["hands"][seat]), *[turn.rank] * turn.laid]]
-        # It drew one of these cards. The more turns it has had, the likelier that it laid the card just drawn.
-        totals = values.sum() - values * turn.drew
-        was_drawn = [1] * turn.left + [sum(earlier.seat == seat for earlier in turns) / turn.laid] * turn.laid
-        fits[seat] += np.log(1 - np.average(call_chances(turn)[:, totals], axis=1, weights=was_drawn))
+def _fits(events: Sequence[Fact], seats: int) -> Array:
+    for event in events:
+        if event["type"] == "showdown":
+            return _fits_of_deal(turns_in(events, seats), tuple(map(tuple, event["hands"])))
+    return np.zeros((seats, len(PRIOR)))
+
+
+@lru_cache(maxsize=1024)  # every move of a match asks about the same earlier deals
+def _fits_of_deal(turns: tuple[Turn, ...], shown: tuple[tuple[str, ...], ...]) -> Array:
+    """By seat and kind: the logarithm of how well it explains the deal's call and the last turns without one."""
+    fits = np.zeros((len(shown), len(PRIOR)))
+    for seat, hand in enumerate(shown):
+        own = [turn for turn in turns if turn.seat == seat]
+        if own and not own[-1].laid:
+            fits[seat] += np.log(call_chances(own.pop().rivals)[:, total(hand)])
+        if own and own[-1].offered is not None:
+            fits[seat] += np.log(1 - _chance_of_call_in(own[-1], len(own), hand))
     return fits
+
+
+def _chance_of_call_in(turn: Turn, turns_taken: int, hand_after: Sequence[str]) -> Array:
+    """By kind. The seat began the turn with the cards that it kept and laid, less any that it drew."""
+    values = VALUES[[*map(rank_of, hand_after), *[turn.rank] * turn.laid]]
+    totals = values.sum() - values * turn.drew
+    # The more turns it has had, the likelier that it laid the card just drawn.
+    was_drawn = [1] * turn.left + [turns_taken / turn.laid] * turn.laid
+    return np.asarray(np.average(call_chances(turn.rivals)[:, totals], axis=1, weights=was_drawn))

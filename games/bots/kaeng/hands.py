@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 from itertools import combinations_with_replacement
+from typing import TypeVar
 
 import numpy as np
 from msgspec import Struct
@@ -14,6 +15,10 @@ from games.rules.kaeng.cards import HAND_SIZE, RANKS, SUITS
 VALUES = np.minimum(np.arange(len(RANKS)) + 1, 10)
 DIGITS = (len(SUITS) + 1) ** np.arange(len(RANKS), dtype=np.int64)
 MOST_TURNS = 12  # later turns tell nothing more
+SIZES, CEILINGS, TOTALS = HAND_SIZE + 1, 11, 10 * HAND_SIZE + 1  # how many values each can have
+STEADINESS = 2.5  # how surely a rival is expected to lay the rank that sheds the most points
+
+Numbers = TypeVar("Numbers", int, Array)
 
 
 class Hands(Struct, frozen=True):
@@ -58,17 +63,31 @@ def hands() -> Hands:
         minus=changed(-np.sign(counts)),
         without=changed(-counts),
         heaviest=points.argmax(axis=1),
-        lays=softmax(np.where(counts, 1.5 * points, -99)).astype(np.float32),
+        lays=softmax(np.where(counts, STEADINESS * points, -99)).astype(np.float32),
         of_size=tuple(np.flatnonzero(size == cards) for cards in sizes),
     )
 
 
 @cache
+def cards_of(size: int) -> Array:
+    """By place in the hand, and hand of this size: 4 times the card's rank, plus which copy of that rank it is."""
+    table = hands()
+    holds = table.counts[table.of_size[size], :, None] > np.arange(len(SUITS))
+    _, cards = np.nonzero(holds.reshape(len(holds), -1))
+    return np.ascontiguousarray(cards.reshape(len(holds), size).T)
+
+
+def look_of(turns: int, size: Numbers, ceiling: Numbers) -> Numbers:
+    """What the table knows of a seat, as one number. `ceiling` is the higher value of its last two discards."""
+    return ((min(turns, MOST_TURNS) * SIZES + size) * CEILINGS + ceiling) * TOTALS
+
+
+@cache
 def safety() -> Array:
-    """By a seat's turns taken, hand size and ceiling, then by my total: how safe a call against it looks."""
-    table = np.zeros((MOST_TURNS + 1, HAND_SIZE + 1, 11, 10 * HAND_SIZE + 1), np.float32)
+    """At a seat's look plus my total: how safe a call against that seat looks."""
+    table = np.zeros((MOST_TURNS + 1, SIZES, CEILINGS, TOTALS), np.float32)
     for turns, size, ceiling in np.ndindex(table.shape[:3]):
         if size:
             likely = likely_total(size, turns, ceiling)
-            table[turns, size, ceiling] = [1 - likely.cdf(total - 0.5) for total in range(table.shape[3])]
-    return table
+            table[turns, size, ceiling] = [1 - likely.cdf(total - 0.5) for total in range(TOTALS)]
+    return table.ravel()

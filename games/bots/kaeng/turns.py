@@ -1,16 +1,12 @@
 """A deal's turns, as the table saw them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-import numpy as np
 from msgspec import Struct
 
-from games.bots.arrays import Array
-from games.bots.kaeng.hands import MOST_TURNS, VALUES, rank_of, safety
+from games.bots.kaeng.hands import look_of, rank_of
 from games.rules.contract import Fact, Seat
-from games.rules.kaeng.cards import HAND_SIZE
-
-Look = tuple[int, int, int]  # of a seat: its turns taken, hand size and ceiling
+from games.rules.kaeng.cards import HAND_SIZE, VALUE
 
 
 class Turn(Struct, frozen=True):
@@ -22,27 +18,26 @@ class Turn(Struct, frozen=True):
     laid: int
     left: int
     offered: int | None  # the rank that it could have flowed; None on the deal's first turn, when it cannot call
-    rivals: list[Look]
-
-    def safety(self) -> Array:
-        """By total: how safe a call looked."""
-        return np.asarray(np.prod([safety()[look] for look in self.rivals], axis=0))
+    rivals: tuple[int, ...]  # how each of the others looked; see `hands.look_of`
 
 
-def turns_in(events: Sequence[Fact], seats: int) -> Iterator[Turn]:
-    looks: list[Look] = [(0, HAND_SIZE, 10)] * seats
-    last_laid, offered = [0] * seats, None
+def turns_in(events: Sequence[Fact], seats: int) -> tuple[Turn, ...]:
+    looks = [look_of(0, HAND_SIZE, 10)] * seats
+    turns_taken, last_value = [0] * seats, [0] * seats
+    offered = None
+    turns = []
     for event in events:
         if event["type"] not in ("discarded", "flowed", "called"):
             continue
         seat = event["seat"]
-        rivals = looks[:seat] + looks[seat + 1 :]
-        taken, size, _ = looks[seat]
+        rivals = (*looks[:seat], *looks[seat + 1 :])
         if event["type"] == "called":
-            yield Turn(seat, False, 0, 0, size, offered, rivals)
-            return
-        rank = rank_of(event["cards"][0])
-        yield Turn(seat, event["type"] == "discarded", rank, len(event["cards"]), event["left"], offered, rivals)
-        value = int(VALUES[rank])
-        looks[seat] = (min(taken + 1, MOST_TURNS), event["left"], max(last_laid[seat], value))
-        last_laid[seat], offered = value, rank
+            turns.append(Turn(seat, False, 0, 0, 0, offered, rivals))
+            break
+        cards, left = event["cards"], event["left"]
+        rank, value = rank_of(cards[0]), VALUE[cards[0]]
+        turns.append(Turn(seat, event["type"] == "discarded", rank, len(cards), left, offered, rivals))
+        turns_taken[seat] += 1
+        looks[seat] = look_of(turns_taken[seat], left, max(last_value[seat], value))
+        last_value[seat], offered = value, rank
+    return tuple(turns)

@@ -9,6 +9,8 @@ from msgspec.structs import replace
 from games.bots.kaeng import belief as kaeng_belief
 from games.bots.kaeng.hands import hands, rank_of
 from games.bots.kaeng.playouts import Playouts as KaengPlayouts
+from games.bots.kaeng.playouts import pots_won
+from games.bots.kaeng.turns import turns_in
 from games.bots.pets import belief as pets_belief
 from games.bots.pets.playouts import BITS, NOBODY, NUMBER
 from games.bots.pets.playouts import Playouts as PetsPlayouts
@@ -69,7 +71,7 @@ def test_the_lean_pets_simulator_plays_a_card_as_the_rules_do(seats, dice):
 def test_a_low_discard_makes_a_low_hand_likely():
     def expected_total(discard):
         sight = KaengScene("KC 5C 5D 3H 2S", "AC 2C 9D 8H 7S", stock="7D").discard(discard).sight()
-        possible, chances = kaeng_belief.hand_chances(sight, 0, np.full(13, 3))
+        possible, chances = kaeng_belief.hand_chances(turns_in(sight.events, 2), 0, np.full(13, 3))
         return np.average(hands().total[possible], weights=chances)
 
     assert expected_total("7D") < expected_total("KC") - 2
@@ -79,7 +81,7 @@ def test_a_low_discard_makes_a_low_hand_likely():
 def test_the_kaeng_belief_never_rules_out_the_truth(seats):
     for step, sight in positions("kaeng", seats)[::9]:
         rival = (sight.seat - 1) % seats
-        possible, chances = kaeng_belief.hand_chances(sight, rival, np.full(13, 4))
+        possible, chances = kaeng_belief.hand_chances(turns_in(sight.events, seats), rival, np.full(13, 4))
         assert chances[possible == hands().number_of(step.before.state.hands[rival])] > 0
 
 
@@ -91,8 +93,8 @@ def test_the_lean_kaeng_simulator_settles_a_call_as_the_rules_do(seats):
         held = np.array([[hands().number_of(hand)] for hand in state.hands])
         stock = np.array([list(map(rank_of, state.stock))])
         lean = KaengPlayouts(sight, held, stock, np.ones((seats, 1)), np.zeros((seats, 1)))
-        lean.open_with(step.seat, [step.action])
-        changes = lean.pots_won()[:, 0] * state.pot - state.ante
+        lean.open_with([step.action])
+        changes = pots_won(lean.totals, lean.caller)[:, 0] * state.pot - state.ante
         assert changes == pytest.approx(fact_of(step, "round_ended")["changes"], abs=1.9)  # the odd chips
     assert len(calls) > 5
 
