@@ -7,7 +7,7 @@ copies unseen give the chances.
 import numpy as np
 
 from games.bots.arrays import Array, Dice, sample
-from games.bots.pets.habits import KINDS, plays, stage_of
+from games.bots.pets.habits import CARELESS_PLAYS, KINDS, plays, stage_of
 from games.bots.sight import Sight
 from games.rules.contract import Fact, Seat
 from games.rules.pets import cards
@@ -20,8 +20,9 @@ TINY = 1e-9  # keeps a rare, contradictory guess from leaving a place with no ca
 
 
 class Belief:
-    def __init__(self, sight: Sight) -> None:
-        self.me = sight.seat
+    def __init__(self, sight: Sight, careless: Array) -> None:
+        """`careless` is each seat's chance of playing either card."""
+        self.me, self.careless = sight.seat, careless
         self.hands = dict.fromkeys(range(sight.seats), ANY)  # of the seats still in
         self.pile = [ANY] * (len(cards.DECK) - sight.seats - 1)
         self.aside = self.drawn = ANY
@@ -54,7 +55,8 @@ class Belief:
             self.watchers = set()
         # Either the old card was kept or the drawn one. If the two are alike, it makes no difference.
         fit = (old * self.drawn[card] + old[card] * self.drawn) / (1 + (card == NUMBERS))
-        fit *= plays(len(self.hands) - 1)[stage_of(len(self.pile), len(self.hands)), card]
+        sensibly = plays(len(self.hands) - 1)[stage_of(len(self.pile), len(self.hands)), card]
+        fit *= (1 - self.careless[seat]) * sensibly + self.careless[seat] * CARELESS_PLAYS[card]
         if event["guess"] is not None:
             fit[event["guess"]] *= 0.3
         self.hands[seat] = fit / (fit.mean() + TINY)

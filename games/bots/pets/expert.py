@@ -6,6 +6,7 @@ from random import Random
 import numpy as np
 
 from games.bots.arrays import Array, Dice, dice_from
+from games.bots.pets import carelessness
 from games.bots.pets.belief import Belief, imagine
 from games.bots.pets.habits import KINDS
 from games.bots.pets.playouts import NOBODY, Playouts, known_to
@@ -28,7 +29,7 @@ def expert(sight: Sight, random: Random, playouts: int = PLAYOUTS) -> Action:
 
 def simulate(sight: Sight, playouts: int, dice: Dice) -> tuple[list[Action], Playouts]:
     """Try every action in the same worlds, so that luck cancels out between them."""
-    belief = Belief(sight)
+    belief = Belief(sight, carelessness.chances_of(sight))
     layout = imagine(sight, belief, playouts // USUAL_CANDIDATES, dice)
     actions = _candidates(sight, layout)
     layout = layout[: playouts // len(actions)]
@@ -39,7 +40,7 @@ def simulate(sight: Sight, playouts: int, dice: Dice) -> tuple[list[Action], Pla
         fields = ([action.get(field, NOBODY) for action in actions] for field in ("card", "target", "guess"))
         played.play(*(np.repeat(values, len(layout)) for values in fields))
     if len(actions) > 1:
-        played.play_out()
+        played.play_out(belief.careless)
     return actions, played
 
 

@@ -12,8 +12,12 @@ UNKNOWN, NO_TARGET = KINDS, KINDS + 1  # what a player may know of its target, i
 SLOPES = (0.8, 0.3, 0.15)  # the worth of one pip in hand, by the holder's turns still to come
 STRAYS = 0.04  # how often a rival is expected to ignore all this
 
-_FRESH = np.array(cards.COPIES) / len(cards.DECK)
-_KEPT = _FRESH * (1 + np.arange(KINDS) / 4) / (_FRESH * (1 + np.arange(KINDS) / 4)).sum()
+FRESH = np.array(cards.COPIES) / len(cards.DECK)
+_KEPT = FRESH * (1 + np.arange(KINDS) / 4) / (FRESH * (1 + np.arange(KINDS) / 4)).sum()
+
+# By card played and card kept: the chance of that choice for a careless player, who only holds on to the 10.
+CARELESS_PLAYS = np.where(np.eye(KINDS), 1, 0.5)
+CARELESS_PLAYS[cards.KING, :], CARELESS_PLAYS[:, cards.KING] = STRAYS, 1
 
 
 def stage_of(pile: Array | int, seats_in: Array | int) -> Array:

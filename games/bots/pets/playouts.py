@@ -35,10 +35,11 @@ class Playouts:
         self.rivals = view["out"].count(False) - 1
         self.moves = 0
 
-    def play_out(self) -> None:
-        """Carry on from the end of the mover's turn."""
+    def play_out(self, careless: Array) -> None:
+        """Carry on from the end of the mover's turn. `careless` is each seat's chance of playing either card."""
+        is_careless = self.dice.random((self.worlds, self.seats)) < careless
         while self._pass_turn():
-            self._take_turn()
+            self._take_turn(is_careless[self.live % self.worlds, self.mover])
 
     def play(self, card: Array, target: Array, guess: Array) -> None:
         """The mover of each live row plays a card, having kept the one at its place."""
@@ -68,7 +69,7 @@ class Playouts:
         self.live, self.mover = self.live[going], NEXT[alive[going], self.mover[going]]
         return len(self.live)
 
-    def _take_turn(self) -> None:
+    def _take_turn(self, is_careless: Array) -> None:
         rows, mover = self.live, self.mover
         whim, aim = self.dice.random((2, self.worlds), np.float32)[:, rows % self.worlds]
         self.shielded[rows] &= ~(1 << mover)
@@ -79,7 +80,9 @@ class Playouts:
         stage = stage_of(self.aside - self.top[rows], COUNT[self.alive[rows]])
         first, second, merit = old & NUMBER, new & NUMBER, merits(self.rivals)
         lead = merit[stage, first, second, known] - merit[stage, second, first, known]
-        plays_old = lead + SHED_EXPOSED * (old & ~(KNOWN << mover) > NUMBER) > WHIM * (whim - 0.5)
+        lead += SHED_EXPOSED * (old & ~(KNOWN << mover) > NUMBER)
+        lead[is_careless & (first != cards.KING) & (second != cards.KING)] = 0
+        plays_old = lead > WHIM * (whim - 0.5)
         card, self.layout[rows, mover] = np.where(plays_old, first, second), np.where(plays_old, new, old)
         blind = np.flatnonzero((card == cards.CRYSTAL_BALL) & ((known == UNKNOWN) | (known == cards.CRYSTAL_BALL)))
         known[blind] = self._guess(rows[blind], mover[blind], target[blind], stage[blind])

@@ -5,9 +5,10 @@ from random import Random
 import numpy as np
 import pytest
 
-from benchmarks.bot_strangers import caller_at, undercutter
+from benchmarks.bot_strangers import bluffer, caller_at, undercutter
 from games.arena.shown import Heading, Witnesses
 from games.bots.kaeng import callers
+from games.bots.pets import carelessness
 from games.bots.wriggle.belief import habits
 from games.catalogue import OFFERINGS
 from games.rules.chance import SeededChance
@@ -33,6 +34,14 @@ def test_undercutters_are_told_from_players_who_weigh_the_odds():
 
     assert routine_chances(undercutter).min() > 0.9
     assert routine_chances(OFFERINGS["wriggle"].bots["normal"]).max() < 0.5
+
+
+def test_bluffers_are_told_from_players_who_keep_the_better_card():
+    def careless_chances(rival):
+        return carelessness.chances_of(sight_after("pets", {"tokens": 5}, 4, rival))[1:]
+
+    assert careless_chances(bluffer).mean() > 0.6
+    assert careless_chances(OFFERINGS["pets"].bots["normal"]).mean() < 0.15
 
 
 @pytest.mark.parametrize("limit", [6, 15])

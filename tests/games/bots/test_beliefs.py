@@ -12,6 +12,7 @@ from games.bots.kaeng.playouts import Playouts as KaengPlayouts
 from games.bots.kaeng.playouts import pots_won
 from games.bots.kaeng.turns import turns_in
 from games.bots.pets import belief as pets_belief
+from games.bots.pets import carelessness
 from games.bots.pets.playouts import BITS, NOBODY, NUMBER
 from games.bots.pets.playouts import Playouts as PetsPlayouts
 from games.bots.wriggle import belief as wriggle_belief
@@ -36,10 +37,17 @@ def dice():
 @pytest.mark.parametrize("seats", [2, 4, 6])
 def test_the_pets_belief_never_rules_out_the_truth(seats):
     for step, sight in positions("pets", seats, 30):
-        belief, state = pets_belief.Belief(sight), step.before.state
+        belief, state = pets_belief.Belief(sight, np.zeros(seats)), step.before.state
         assert all(fit[state.card_of(seat)] > 0 for seat, fit in belief.hands.items() if seat != sight.seat)
         assert all(fit[card] > 0 for fit, card in zip(belief.pile, state.pile, strict=True))
         assert belief.aside[state.aside] > 0
+
+
+@pytest.mark.parametrize("seats", [2, 4])
+def test_no_play_in_pets_rules_out_either_style_of_player(seats):
+    for _, sight in positions("pets", seats)[::7]:
+        chances = np.delete(carelessness.chances_of(sight), sight.seat)
+        assert ((chances > 0) & (chances <= 1)).all()
 
 
 def test_imagined_pets_rounds_hold_exactly_the_unseen_cards(dice):
@@ -47,7 +55,7 @@ def test_imagined_pets_rounds_hold_exactly_the_unseen_cards(dice):
         view = sight.view
         hidden = [seat for seat in range(3) if seat != sight.seat and not view["out"][seat]]
         expected = Counter(dict(enumerate(unseen(view)))) + Counter([] if view["peek"] is None else [view["peek"]])
-        for world in pets_belief.imagine(sight, pets_belief.Belief(sight), 4, dice):
+        for world in pets_belief.imagine(sight, pets_belief.Belief(sight, np.zeros(3)), 4, dice):
             assert Counter([*world[hidden], *world[3:]]) == expected
 
 
