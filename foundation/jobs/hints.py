@@ -100,3 +100,10 @@ def hint(name: str) -> None:
 def hint_now(name: str) -> None:
     """Send the hint at once. Unlike `hint`, it does not connect to the database."""
     _publisher.want(name)
+
+
+def hint_later(name: str, seconds: float) -> None:
+    """Send the hint after so long, without holding up the caller. If the process ends first, beat runs the job."""
+    timer = threading.Timer(seconds, hint_now, [name])
+    timer.daemon = True
+    timer.start()

@@ -59,6 +59,7 @@ class LiveSeat(models.Model):
     turn = models.IntegerField(null=True)  # the turn that awaits this seat
     legal = models.TextField(default="[]")
     action = models.TextField(null=True)  # noqa: DJ001 - its move for `turn`, stored and not yet applied
+    held_move = models.TextField(null=True)  # noqa: DJ001 - a house bot's; see games.play.held_moves
     due_since = models.FloatField(null=True)  # when it moved or left, until the referee applies that
     clock_started = models.FloatField(null=True)
     deadline = models.FloatField(null=True)

@@ -15,9 +15,10 @@ from msgspec.structs import replace
 
 from foundation import failures
 from foundation.db import sql
+from foundation.jobs.hints import hint_later
 from games.bots.sight import Sight
 from games.catalogue import offering_of
-from games.play import moves
+from games.play import held_moves, moves
 from games.queries import match_state
 from games.queries.schemas import MatchState
 from games.rules.contract import Action
@@ -29,12 +30,14 @@ READ_AT_ONCE = 25  # matches; a slow bot may have time for only one of them
 RUN_SECONDS = 0.05  # of thought, for all askers together; a turn that opens meanwhile waits for the next run
 ASKERS_WITHOUT_PEOPLE = 4  # in one run, or just one while a person waits
 STUDIES_EARLIER_ROUNDS = "expert"  # only this level, since they cost a query for each move
+THINKS_LONG = "expert"  # the other levels answer in a fraction of a millisecond, which nobody can time
 
 # The asker is the table's host, or the host's owner. A tournament's round is one asker, known by its matches' time.
 # All the tables from the queue are one asker.
 _AWAITED = f"""
     WITH awaited AS (
-        SELECT seat.match_id, seat.player_id, bot.house_level, deal.bot_seed, seat.clock_started,
+        SELECT seat.match_id, seat.player_id, bot.house_level, deal.bot_seed, seat.turn, seat.held_move,
+            seat.clock_started,
             CASE WHEN terms.origin = 'queue' THEN 'queue' ELSE
                 coalesce(CAST(coalesce(host.owner_id, host.id) AS text), CAST(terms.created_at AS text))
             END AS asker,
@@ -51,10 +54,12 @@ _AWAITED = f"""
     ), queued AS (
         SELECT *, row_number() OVER (PARTITION BY asker, person_waits ORDER BY clock_started) AS place FROM awaited
     )
-    SELECT match_id, player_id, house_level, bot_seed, asker, person_waits FROM queued WHERE place <= {BATCH}
+    SELECT match_id, player_id, house_level, bot_seed, asker, person_waits, turn, held_move
+    FROM queued WHERE place <= {BATCH}
 """
 
 _random = Random()  # not seeded from the match: a rival could then foresee a mixed strategy
+_pace = held_moves.Pace()
 
 
 class HouseSeat(NamedTuple):
@@ -64,27 +69,45 @@ class HouseSeat(NamedTuple):
     bot_seed: str | None  # of a shared deal
     asker: str
     person_waits: bool
+    turn: int
+    held_move: str | None
 
 
 def play_due(now: datetime) -> bool:
-    """Give each asker a share of one short run. Says whether more may be waiting."""
+    """Play the held moves that are due, and give each asker a share of one short run. Says whether more may wait."""
+    began = time.monotonic()
     awaited = [HouseSeat(*columns) for columns in sql.fetch(_AWAITED)]
-    shares = _shares(awaited)
-    ends_at = time.monotonic() + RUN_SECONDS
-    played = 0
-    held_back = []
+    undecided, due = _sort_out(awaited, now)
+    if due:
+        moves.submit_moves(due, now)
+
+    shares = _shares(undecided)
+    decided = 0
+    to_hold: list[moves.SubmittedMove] = []
     for seats in shares:
+        experts = {seat.player_id for seat in seats if seat.level == THINKS_LONG}
         chosen = _think_for(RUN_SECONDS / len(shares), seats)
-        played += len(chosen)
-        if any(seat.level == "expert" for seat in seats):
-            held_back += chosen
-        elif chosen:
-            moves.submit_moves(chosen, now)
-    if held_back:
-        # How long an expert thinks depends on its hand, so its moves always wait for the end of the run.
-        time.sleep(max(0, ends_at - time.monotonic()))
-        moves.submit_moves(held_back, now)
-    return played < len(awaited) or played >= BATCH
+        decided += len(chosen)
+        to_hold += [move for move in chosen if move.player_id in experts]
+        if at_once := [move for move in chosen if move.player_id not in experts]:
+            moves.submit_moves(at_once, now)
+    if to_hold:
+        wait = _pace.wait_for(time.monotonic() - began)
+        held_moves.hold(to_hold, now.timestamp() + wait)
+        hint_later("games.play_house_seats", began + wait - time.monotonic())
+    return decided < len(undecided) or len(due) + decided >= BATCH
+
+
+def _sort_out(awaited: list[HouseSeat], now: datetime) -> tuple[list[HouseSeat], list[moves.SubmittedMove]]:
+    """The seats that have yet to choose, and the held moves that are due."""
+    undecided, due = [], []
+    for seat in awaited:
+        held = held_moves.held_for(seat.turn, seat.held_move)
+        if held is None:
+            undecided.append(seat)
+        elif held.is_due(now):
+            due.append(moves.SubmittedMove(seat.player_id, seat.match_id, held.turn, held.action))
+    return undecided, due
 
 
 def _shares(awaited: list[HouseSeat]) -> list[list[HouseSeat]]:

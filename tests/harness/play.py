@@ -1,5 +1,6 @@
 """Short ways to set a scene in the test database."""
 
+from datetime import timedelta
 from itertools import count
 from random import Random
 
@@ -67,10 +68,10 @@ def settle(now=None):
 
 def _let_the_house_play(now):
     """A shortcut past the other jobs, which have nothing to do between two moves."""
-    for _ in range(1000):
+    for waited in range(1000):
         if not match_state.awaited_seats().filter(kind=Kind.HOUSE).exists():
             return
-        house_bots.play_due(now)
+        house_bots.play_due(now + timedelta(seconds=2 * waited))  # so that experts' held moves fall due
         resolving.resolve_moves(now)
 
 
