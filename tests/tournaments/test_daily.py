@@ -145,7 +145,7 @@ def test_the_monthly_table_adds_up_its_own_days_with_today_as_it_stands(one_deal
 
 
 def test_the_pool_grows_with_yesterdays_field(one_deal, clock, monkeypatch):
-    monkeypatch.setattr(daily_actions, "PLAYERS_TO_A_DEAL", 1)
+    monkeypatch.setattr("tournaments.formats.duplicate.PLAYERS_TO_A_DEAL", 1)
     for _player in range(2):
         first = daily_actions.join("pets", person(), timezone.now())
     clock.shift(timedelta(days=1))

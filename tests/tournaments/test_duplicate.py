@@ -249,6 +249,22 @@ def test_a_pool_is_handed_out_evenly():
     assert [sorted(Counter(drawn).values()) for drawn in by_number] == [[2, 2, 2], [2, 2, 2]]
 
 
+def test_an_auto_pool_is_sized_to_the_field_and_grows_with_late_entrants(monkeypatch):
+    monkeypatch.setattr("tournaments.formats.duplicate.PLAYERS_TO_A_DEAL", 2)
+    tournament = running(duplicate(pool="auto"), players=5, late_entry=True)
+    ann, *_others = players_of(tournament)
+    hers = commitments(tournament, ann)
+    assert Counter(RoundDeal.objects.values_list("number", flat=True)) == {1: 2, 2: 2}
+
+    entries.enter(tournament, intent(person()))
+    direct(tournament)
+
+    assert Counter(RoundDeal.objects.values_list("number", flat=True)) == {1: 3, 2: 3}
+    assert commitments(tournament, ann) == hers
+    assert Api().get(f"tournaments/{tournament.pk}/").json()["stages"][0]["pool"] == "auto"
+    assert "each deal is drawn from a pool" in read(tournament.get_absolute_url())
+
+
 def test_an_owner_and_their_bots_get_one_entry_between_them():
     owner = person()
     first, second = bot(owner=owner), bot(owner=owner)

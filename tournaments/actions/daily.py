@@ -17,12 +17,11 @@ from foundation.refusals import Refusal
 from games.catalogue import rules_of
 from tournaments.actions.entering import entries
 from tournaments.director import round_limits
+from tournaments.formats import duplicate
 from tournaments.log import Intent
 from tournaments.models import Admits, DailySwitch, Entry, Level, Seeding, Status, Tournament
 from tournaments.policy import plans
 from tournaments.queries import daily
-
-PLAYERS_TO_A_DEAL, LARGEST_POOL = 10, 20
 
 
 def switch(by: User, *, on: bool) -> None:
@@ -53,7 +52,7 @@ def _open(game: str, day: date, now: datetime) -> Tournament:
         "format": "duplicate",
         "table_size": daily.seats_in(rules),
         "matches_per_table": daily.deals_in(rules),
-        "pool": max(1, min(LARGEST_POOL, yesterdays_field // PLAYERS_TO_A_DEAL)),
+        "pool": duplicate.pool_for(yesterdays_field),
         "round_limit": 86_400,
     }
     settings = {

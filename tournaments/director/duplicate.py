@@ -24,13 +24,7 @@ from tournaments.queries import duplicates, open_matches
 
 def start_round(tournament: Tournament, played: Round, tables: Sequence[Table], now: datetime) -> list[str]:
     """Make the round's deals, each from a new seed, and start the tables' matches. Gives the matches' ids."""
-    stage = tournament.stage_settings[played.stage]
-    made = []
-    for number, seating in enumerate(duplicate.seatings(0, stage), 1):
-        for _ in range(stage.pool):
-            made.append(RoundDeal(deal=Deal(), round=played, number=number, seat=seating.index(0)))
-    Deal.objects.bulk_create([one.deal for one in made], batch_size=1000)
-    RoundDeal.objects.bulk_create(made, batch_size=1000)
+    _fill_pools(tournament, played)
     return _start_tables(tournament, played, tables, now)
 
 
@@ -70,6 +64,7 @@ def _seat_late_entrants(tournament: Tournament, played: Round, now: datetime) ->
     played.field += list(late)
     played.absent = [entry_id for entry_id in played.absent if entry_id not in late]
     played.save(update_fields=["field", "absent"])
+    _fill_pools(tournament, played)
     match_ids = _start_tables(tournament, played, tables, now)
     if tournament.paused_at:  # from then, so that resuming moves their limit as far as the round's
         clock_changes.pause(match_ids, tournament.paused_at)
@@ -86,6 +81,18 @@ def _give_up_on_leavers(tournament: Tournament, now: datetime) -> None:
             return
         leavers.append(player_id)
     forfeits.forfeit_seats(tournament, User.objects.filter(pk__in=leavers), now)
+
+
+def _fill_pools(tournament: Tournament, played: Round) -> None:
+    """Make the deals that the round lacks. A pool that is sized to the field grows as late entrants come."""
+    stage = tournament.stage_settings[played.stage]
+    lacking = duplicate.pool_of(stage, len(played.field)) - played.deals.filter(number=1).count()
+    made = []
+    for number, seating in enumerate(duplicate.seatings(0, stage), 1):
+        for _ in range(lacking):
+            made.append(RoundDeal(deal=Deal(), round=played, number=number, seat=seating.index(0)))
+    Deal.objects.bulk_create([one.deal for one in made], batch_size=1000)
+    RoundDeal.objects.bulk_create(made, batch_size=1000)
 
 
 def _start_tables(tournament: Tournament, played: Round, tables: Sequence[Table], now: datetime) -> list[str]:

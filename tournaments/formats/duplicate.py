@@ -15,6 +15,7 @@ from tournaments.formats.values import Draw, Event, Match, Outcome, Pairing, Pla
 
 # A few deals say little about how much a player's results vary, so two imagined ones of this variance are added.
 USUAL_VARIANCE, IMAGINED_DEALS = 0.12, 2
+PLAYERS_TO_A_DEAL, LARGEST_AUTO_POOL = 10, 20
 
 
 class DealPoints(Struct, frozen=True):
@@ -33,6 +34,15 @@ class DealPoints(Struct, frozen=True):
     @property
     def points(self) -> float:
         return float(self.exact_points)
+
+
+def pool_for(players: int) -> int:
+    """The pool that suits a field. A larger one would leave too few players to compare on each deal."""
+    return max(1, min(LARGEST_AUTO_POOL, players // PLAYERS_TO_A_DEAL))
+
+
+def pool_of(stage: Stage, players: int) -> int:
+    return stage.pool if isinstance(stage.pool, int) else pool_for(players)
 
 
 def draw(event: Event, field: Sequence[Player]) -> Draw:

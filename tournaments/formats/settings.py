@@ -5,6 +5,7 @@ from typing import Any
 
 from foundation.text.phrases import gettext_noop
 from tournaments.formats.values import (
+    AUTO,
     DEFAULT_TIEBREAKS,
     DUPLICATE_TIEBREAKS,
     FORMATS,
@@ -98,7 +99,11 @@ def _check_names(index: int, given: Mapping[str, Any]) -> None:
 def _check_range(index: int, given: Mapping[str, Any], name: str, least: int, most: int) -> None:
     if name not in given or (type(given[name]) is int and least <= given[name] <= most):
         return
-    if name == "table_size":
+    if name == "pool":
+        if given[name] == AUTO:
+            return
+        sentence = gettext_noop("Stage %(stage)s: pool must be “auto” or a whole number from %(least)s to %(most)s.")
+    elif name == "table_size":
         sentence = gettext_noop("Stage %(stage)s: table_size must be %(least)s to %(most)s, as the game seats so many.")
     elif name == "advance":
         sentence = gettext_noop("Stage %(stage)s: advance must be %(least)s to %(most)s, fewer than a table seats.")

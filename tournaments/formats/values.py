@@ -15,6 +15,7 @@ DUPLICATE_TIEBREAKS = ("wins", "score", "seed")  # the others need opponents
 RIVALS = ("easy", "normal", "expert")
 # An event keeps the version that it started with, so an upgrade never changes its places. See docs/formats.md.
 SCORING_VERSION = 2
+AUTO = "auto"  # a pool that is sized to the field
 MOST_ROUNDS_AT_ONCE = 40  # each is another table for every player
 
 
@@ -33,7 +34,7 @@ class Stage(Struct, frozen=True):
     round_limit: int | None = None  # seconds; only carried
     at_once: bool = False  # leagues: all rounds start together, and `round_limit` is for them all
     rivals: str = "normal"  # duplicate: the level of the house bots at each table
-    pool: int = 1  # duplicate: each of an entrant's deals is drawn from so many
+    pool: int | Literal["auto"] = 1  # duplicate: each of an entrant's deals is drawn from so many
 
     @property
     def is_duplicate(self) -> bool:

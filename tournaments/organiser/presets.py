@@ -34,7 +34,14 @@ def _knockout(cut: int, limit: int, matches: int = 1) -> dict[str, Any]:
 
 
 def _duplicate(deals: int, limit: int) -> dict[str, Any]:
-    return {"format": "duplicate", "table_size": 4, "matches_per_table": deals, "round_limit": limit, "tiebreaks": []}
+    return {
+        "format": "duplicate",
+        "table_size": 4,
+        "matches_per_table": deals,
+        "pool": "auto",
+        "round_limit": limit,
+        "tiebreaks": [],
+    }
 
 
 PRESETS = {
@@ -84,7 +91,7 @@ PRESETS = {
     ),
     "duplicate": Preset(
         _("Duplicate"),
-        _("The same twelve deals for everyone, against house bots. Three days to play them, with no waiting."),
+        _("Twelve deals against house bots, scored against those who had the same cards. Three days, no waiting."),
         1,
         {"stages": [_duplicate(12, 3 * DAY)], "late_entry": True, "min_players": 1, "rated": False},
     ),

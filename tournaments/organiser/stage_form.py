@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from tournaments import formats
 from tournaments.formats.settings import ONLY_FOR, RANGES
+from tournaments.formats.values import AUTO
 from tournaments.models import Level
 from tournaments.organiser.fields import DurationField
 from tournaments.pages.wording import FORMAT_NAMES, TIEBREAK_NAMES
@@ -51,13 +52,17 @@ class StageForm(forms.Form):
     pool = _count(
         "pool",
         label=_("Pool for each deal"),
-        help_text=_("Each deal is drawn from so many, so a second account learns less. One for every ten players."),
+        help_text=_(
+            "Each deal is drawn from so many, so a second account learns less. Empty means one for every ten players."
+        ),
     )
     reset = forms.BooleanField(label=_("Play a second final if the lower bracket's player wins"), required=False)
 
     def __init__(self, data: Any, index: int, stage: Mapping[str, Any], most_seats: int | None = None) -> None:
         tiebreaks = stage.get("tiebreaks", formats.DEFAULT_TIEBREAKS)
         initial = {"matches_per_table": 1, "groups": 1, "reset": True, "rivals": "normal", "pool": 1, **stage}
+        if initial["pool"] == AUTO or stage.get("format") != "duplicate":
+            initial["pool"] = None
         initial |= {f"tiebreak{place}": name for place, name in enumerate(tiebreaks, 1)}
         super().__init__(data, prefix=f"stage{index}", initial=initial, label_suffix="")
         self.index, self.most_seats = index, most_seats
@@ -95,4 +100,6 @@ class StageForm(forms.Form):
         settings = {
             name: chosen[name] for name in formats.Stage.__struct_fields__ if chosen.get(name) not in (None, "")
         }
+        if settings["format"] == "duplicate":
+            settings.setdefault("pool", AUTO)
         return settings | {"tiebreaks": list(tiebreaks)}

@@ -5,7 +5,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from tournaments.formats import Slot, Source, Stage
-from tournaments.formats.values import MOST_ROUNDS_AT_ONCE
+from tournaments.formats.duplicate import PLAYERS_TO_A_DEAL
+from tournaments.formats.values import AUTO, MOST_ROUNDS_AT_ONCE
 from tournaments.models import Level
 
 FORMAT_NAMES = {
@@ -208,9 +209,14 @@ def _duplicate_in_words(stage: Stage) -> list[str]:
     )
     values = {"count": stage.matches_per_table, "seats": stage.table_size, "level": Level(stage.rivals).label}
     shared = _("Everyone has the same cards and the same seat, and equal play meets equal replies.")
-    if stage.pool > 1:
+    if stage.pool == AUTO:
+        shared = _(
+            "You are compared with those who had the same cards and seat. From %(players)s players on, "
+            "each deal is drawn from a pool, so not everyone has the same."
+        )
+    elif stage.pool != 1:
         shared = _("Each deal is drawn from a pool of %(pool)s, and you are compared with those who drew the same.")
-    return [deals % values, shared % {"pool": stage.pool}]
+    return [deals % values, shared % {"pool": stage.pool, "players": 2 * PLAYERS_TO_A_DEAL}]
 
 
 def _format_in_words(stage: Stage) -> str:

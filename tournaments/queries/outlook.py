@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from games.catalogue import rules_of
 from tournaments import formats
+from tournaments.formats import duplicate
 from tournaments.models import Mode
 from tournaments.policy import durations, plans
 from tournaments.policy.plans import TournamentPlan
@@ -114,7 +115,8 @@ def _stage_warnings(
     number: int, stage: formats.Stage, outline: formats.StageOutline, timing: MatchTiming
 ) -> list[PlanWarning]:
     warnings = []
-    if stage.pool > 1 and stage.pool * FEWEST_ON_A_DEAL > outline.players:
+    pool = duplicate.pool_of(stage, outline.players)
+    if pool > 1 and pool * FEWEST_ON_A_DEAL > outline.players:
         detail = _("Stage %(stage)d: with so large a pool, few players will share each deal. Make it smaller.")
         warnings.append(PlanWarning("pool_too_large", detail % {"stage": number}, number))
     if timing.limit_is_too_short:

@@ -74,6 +74,8 @@ def test_everyone_has_the_same_seat_in_a_deal_and_each_seat_in_turn():
         (STAGE | {"rivals": "wizard"}, "rivals"),
         (STAGE | {"rivals": ["easy"]}, "rivals"),
         (STAGE | {"pool": 0}, "pool"),
+        (STAGE | {"pool": "large"}, "pool"),
+        ({"format": "league", "table_size": 2, "pool": "auto"}, "pool"),
         (STAGE | {"rounds": 2}, "rounds"),
         ({"format": "league", "table_size": 2, "pool": 2}, "pool"),
     ],

@@ -32,7 +32,7 @@ def double_elimination(random, table_size):
 
 
 def duplicate(random, table_size):
-    return {"rivals": "easy", "pool": random.choice([1, 1, 2]), "round_limit": DAY}
+    return {"rivals": "easy", "pool": random.choice([1, "auto", 2]), "round_limit": DAY}
 
 
 STAGE_KINDS = {
