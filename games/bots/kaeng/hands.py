@@ -74,7 +74,8 @@ def cards_of(size: int) -> Array:
     table = hands()
     holds = table.counts[table.of_size[size], :, None] > np.arange(len(SUITS))
     _, cards = np.nonzero(holds.reshape(len(holds), -1))
-    return np.ascontiguousarray(cards.reshape(len(holds), size).T)
+    by_place: Array = np.ascontiguousarray(cards.reshape(len(holds), size).T)
+    return by_place
 
 
 def look_of(turns: int, size: Numbers, ceiling: Numbers) -> Numbers:

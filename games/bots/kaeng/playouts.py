@@ -114,7 +114,7 @@ class Playouts:
 
 def pots_won(totals: Array, caller: Array | Seat) -> Array:
     """By seat and row, the chips received less those paid as a penalty, in pots."""
-    called = caller == np.arange(len(totals))[:, None]
+    called = np.equal(caller, np.arange(len(totals))[:, None])
     lower = totals < (totals * called).sum(axis=0)
     failed = lower.any(axis=0)
     takers = np.where(called.any(axis=0) & ~failed, called, totals == totals.min(axis=0))
