@@ -104,7 +104,12 @@ def places_won(request: HttpRequest, player: User) -> str:
     rivals = placed.filter(tournament__in=[entry.tournament_id for entry in latest])
     fields = dict(rivals.values_list("tournament").annotate(Count("pk")))
     rows = [(entry, presenter_of(entry.tournament.game).name, fields[entry.tournament_id]) for entry in latest]
-    context = {"rows": rows, "played": own.count(), "won": own.filter(place=1).count()}
+    context = {
+        "rows": rows,
+        "played": own.count(),
+        "won": own.filter(place=1).exclude(status=EntryStatus.DISQUALIFIED).count(),
+        "titles": player.titles.exclude(finished_at=None).order_by("-finished_at")[:ON_A_PROFILE],
+    }
     return render_to_string("tournaments/panels/profile.html", context)
 
 

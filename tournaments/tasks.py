@@ -1,15 +1,20 @@
-"""The tournaments' jobs: the director, the forecasts and par."""
+"""The tournaments' jobs: the director, seasons, the forecasts and par."""
 
 from datetime import datetime
 
 from foundation.jobs.registry import job
-from tournaments.director import forecasts, par, sweep
-from tournaments.locking import DIRECTOR
+from tournaments.director import forecasts, par, seasons, sweep
+from tournaments.locking import DIRECTOR, SEASONS
 
 
 @job(DIRECTOR, queue="chores", every=1)
 def direct(now: datetime) -> bool:
     return sweep.direct_due(now)
+
+
+@job(SEASONS, queue="chores", every=5)
+def review_seasons(now: datetime) -> bool:
+    return seasons.review_due(now)
 
 
 @job("tournaments.forecast", queue="rebuilds", every=1)

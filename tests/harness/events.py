@@ -12,12 +12,13 @@ from games.catalogue import rules_of
 from games.play import rulings
 from notifications.models import QueuedNotice
 from tests.harness.play import person
-from tournaments.actions import creating
+from tournaments.actions import creating, seasons
 from tournaments.director import places, starting, sweep
 from tournaments.locking import changing
 from tournaments.log import Intent
 from tournaments.models import EntryStatus
 from tournaments.policy.plans import TournamentPlan
+from tournaments.policy.seasons import SeasonPlan
 from tournaments.queries import snapshots, standings
 from tournaments.queries.open_matches import open_fixtures
 
@@ -71,6 +72,11 @@ def running(*stages, players=4, **settings):
     tournament = scheduled(*stages, players=players, **settings)
     starting.start(tournament, intent(tournament.organiser))
     return tournament
+
+
+def season(organiser=None, **settings):
+    chosen = SeasonPlan(**{"name": "Winter league"} | settings)
+    return seasons.create(chosen, intent(organiser or person(is_organiser=True)))
 
 
 def players_of(tournament):

@@ -14,7 +14,7 @@ from tournaments.director import editions, places, round_limits, rounds
 from tournaments.locking import changing
 from tournaments.log import Intent
 from tournaments.models import Act, ActKind, Mode, RoundStatus, Status, Tournament
-from tournaments.policy import access, households, plans, recurrence
+from tournaments.policy import access, households, plans, recurrence, seasons
 from tournaments.policy.plans import TournamentPlan
 
 
@@ -26,6 +26,8 @@ def create(plan: TournamentPlan, intent: Intent, *, draft: bool = False) -> Tour
     def store() -> Tournament:
         plans.check_not_past(plan.starts_at, intent.now)
         plans.check_repeat_until(plan)
+        if plan.season is not None:
+            seasons.check_may_join(intent.by, plan.season)
         tournament = editions.store_new(plan, intent.by, intent.now, draft=draft)
         log.record(tournament, ActKind.CREATE, intent.now, by=intent.by, reason=reason, key=intent.key)
         return tournament
@@ -42,7 +44,9 @@ def clone(
     access.check_manager(intent.by, tournament)
     plan = _on_another_day(plans.plan_of(tournament), plans.in_utc(starts_at, "starts_at"))
     key = intent.key or f"copy/{tournament.pk}/{starts_at.timestamp()}/{name}"[: log.MAX_KEY]
-    plan = replace(plan, name=name or plan.name, repeat=None, repeat_until=None)
+    plan = replace(plan, name=name or plan.name, repeat=None, repeat_until=None, season=None)
+    if tournament.season and seasons.may_manage(intent.by, tournament.season):
+        plan = replace(plan, season=seasons.inherited(tournament.season, plan.starts_at))
     return create(plan, Intent(intent.by, intent.now, intent.reason, key), draft=draft)
 
 
@@ -67,6 +71,8 @@ def edit(
         if not changed:
             return False
         _check_changeable(tournament, wanted, changed)
+        if "season" in changed:
+            _check_change_of_season(tournament, wanted, intent)
         for name, value in plans.columns_of(wanted).items():
             setattr(tournament, name, value)
         if "stages" in changed:
@@ -129,6 +135,13 @@ def _check_changeable(tournament: Tournament, wanted: TournamentPlan, changed: l
         if wanted.capacity < entered:
             detail = _("%(count)d players already have a place. Allow at least that many, or withdraw some first.")
             raise Refusal(422, "invalid_tournament", detail % {"count": entered}, field="capacity")
+
+
+def _check_change_of_season(tournament: Tournament, wanted: TournamentPlan, intent: Intent) -> None:
+    if tournament.season:
+        seasons.check_not_over(tournament.season, "season")
+    if wanted.season is not None:
+        seasons.check_may_join(intent.by, wanted.season)
 
 
 def _check_entrants_suit_mode(tournament: Tournament, wanted: TournamentPlan) -> None:

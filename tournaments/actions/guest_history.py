@@ -82,6 +82,8 @@ def _hand_over(guest: User, heir: User, by: User, now: datetime) -> None:
         Seat.objects.filter(player=guest).update(player=heir)
         Act.objects.filter(player=guest).update(player=heir)
         Act.objects.filter(other=guest).update(other=heir)
+        heir.titles.add(*guest.titles.all())
+        guest.titles.clear()
         guest.known_as.update(player=heir)
         close_account(guest, now)
 

@@ -43,6 +43,8 @@ class TournamentsQuery(Struct):
     status: TournamentStatus | None = None
     game: str | None = None
     player: Annotated[str, Meta(description="Only those in which this player is entered.")] | None = None
+    season: str | None = None
+    recurrence: Annotated[str, Meta(description="Only the editions of this repeating tournament.")] | None = None
 
 
 class TournamentsView(APIView):
@@ -53,6 +55,10 @@ class TournamentsView(APIView):
             listed = listed.filter(status=query.status)
         if query.game:
             listed = listed.filter(game=query.game)
+        if query.season:
+            listed = listed.filter(season=query.season)
+        if query.recurrence:
+            listed = listed.filter(recurrence=query.recurrence)
         if query.player:
             listed = listed.filter(entries__player__folded_name=names.fold(query.player), entries__status="entered")
         listed = listed.select_related("organiser").order_by("-starts_at", "pk")

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from tournaments.api import acts, entries, events, reports, results, rulings
+from tournaments.api import acts, entries, events, reports, results, rulings, seasons
 
 urlpatterns = [
     path("matches/<str:id>/ruling/", rulings.RulingView.as_view(), name="api-ruling"),
@@ -30,4 +30,9 @@ urlpatterns = [
     path("tournaments/<str:id>/log/", results.LogView.as_view(), name="api-tournament-log"),
     path("tournaments/<str:id>/holdups/", results.HoldupsView.as_view(), name="api-tournament-holdups"),
     *acts.urlpatterns,
+    path("seasons/", seasons.SeasonsView.as_view(), name="api-seasons"),
+    path("seasons/<str:id>/", seasons.SeasonView.as_view(), name="api-season"),
+    path("seasons/<str:id>/end/", seasons.EndView.as_view(), name="api-season-end"),
+    path("seasons/<str:id>/standings/", seasons.StandingsView.as_view(), name="api-season-standings"),
+    path("seasons/<str:id>/standings.csv", seasons.StandingsFileView.as_view(), name="api-season-standings-csv"),
 ]

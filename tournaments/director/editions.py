@@ -12,7 +12,7 @@ from tournaments import log, notices
 from tournaments.director import places, round_limits
 from tournaments.locking import DIRECTOR, next_wake
 from tournaments.models import ActKind, EntryStatus, Invitation, Recurrence, Status, Tournament
-from tournaments.policy import admission, plans, recurrence
+from tournaments.policy import admission, plans, recurrence, seasons
 from tournaments.policy.plans import TournamentPlan
 
 
@@ -85,7 +85,8 @@ def schedule_next(tournament: Tournament, now: datetime) -> None:
     times = recurrence.entry_times(starts_at, zone, schedule.opens_before, schedule.closes_before)
     if times["opens_at"] and times["opens_at"] >= (times["closes_at"] or starts_at):
         times["opens_at"] = None  # the two were set for different editions, and no longer fit
-    plan = replace(plans.plan_of(tournament), starts_at=starts_at, **times)
+    season = seasons.inherited(tournament.season, starts_at)
+    plan = replace(plans.plan_of(tournament), starts_at=starts_at, season=season, **times)
     following = store_new(plan, tournament.organiser, now, draft=False, after=tournament)
     log.record(following, ActKind.CREATE, now)
     if following.invitation_only:

@@ -9,6 +9,7 @@ from django.db.models import Max
 from foundation.db import sql
 from ratings.queries.current import current_ratings
 from tournaments.models import Entry, Seeding, Tournament
+from tournaments.queries import seasons
 
 AT_ONCE = 10_000
 
@@ -37,6 +38,9 @@ def in_seed_order(tournament: Tournament, entries: Sequence[Entry]) -> list[Entr
         Random(tournament.draw_seed).shuffle(order)
     elif tournament.seeding == Seeding.RATING:
         order.sort(key=lambda entry: -(entry.rating or 0))
+    if tournament.seeded_from:
+        ranks = {row.player: row.rank for row in seasons.table_of(tournament.seeded_from)}
+        order.sort(key=lambda entry: ranks.get(entry.player_id, len(ranks) + 1))
     return sorted(order, key=lambda entry: (entry.seed is None, entry.seed or 0))
 
 

@@ -8,6 +8,7 @@ from tournaments.models.events import Admits, Ending, Forecast, Level, Mode, Not
 from tournaments.models.log import Act, ActKind, Adjustment
 from tournaments.models.recurrences import Recurrence, Repeat
 from tournaments.models.rounds import Fixture, Round, RoundStatus, Table
+from tournaments.models.seasons import Season
 
 __all__ = [
     "HOLDING",
@@ -31,6 +32,7 @@ __all__ = [
     "Round",
     "RoundDeal",
     "RoundStatus",
+    "Season",
     "Seeding",
     "Status",
     "Table",

@@ -13,6 +13,7 @@ from foundation.jobs.due import Timed
 from games.clocks import deadlines
 from tournaments.formats import SCORING_VERSION, Stage
 from tournaments.models.recurrences import Recurrence
+from tournaments.models.seasons import Season
 from tournaments.models.settings import Section, setting
 
 MOST_ENTRANTS = 100_000
@@ -199,6 +200,14 @@ class Tournament(Timed):
         _("Time zone"),
         logged_as=_("time zone"),
     )
+    season = setting(
+        models.ForeignKey(Season, models.PROTECT, null=True, blank=True, related_name="events"),
+        _("Season"),
+        help_text=_("Its final places count in that season's table."),
+        after_start=True,
+        logged_as=_("season"),
+    )
+    seeded_from = models.ForeignKey(Season, models.SET_NULL, null=True, editable=False, related_name="+")
 
     recurrence = models.ForeignKey(
         Recurrence, models.PROTECT, null=True, editable=False, related_name="editions", db_index=False

@@ -30,6 +30,8 @@ class ActKind(models.TextChoices):
     INVITE_SUBSTITUTE = "invite_substitute", _("Substitute invited")
     SWISS_ROUNDS = "swiss_rounds", _("Number of rounds changed")
     RESEED = "reseed", _("Seeds changed")
+    SEED_FROM_SEASON = "seed_from_season", _("Seeding changed")
+    INVITE_FROM_SEASON = "invite_from_season", _("Players invited from a season")
     KEEP_APART = "keep_apart", _("Players kept apart")
     SWAP = "swap", _("Seats swapped")
     REDRAW = "redraw", _("Draft drawn again")
@@ -54,6 +56,7 @@ class ActKind(models.TextChoices):
 PRIVATE_KINDS = (
     "invite",
     "invite_substitute",
+    "invite_from_season",
     "roster",
     "revoke_invitation",
     "correct_invitation",

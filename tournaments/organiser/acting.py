@@ -12,7 +12,7 @@ from tournaments.organiser.acts.base import ActForm
 from tournaments.organiser.permissions import for_its_manager, user_of
 from tournaments.pages import tables
 
-GIVEN_BY_LINKS = ("player", "players", "match", "act", "round", "invitation")
+GIVEN_BY_LINKS = ("player", "players", "match", "act", "round", "invitation", "season")
 
 
 @for_its_manager

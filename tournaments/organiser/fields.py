@@ -147,6 +147,8 @@ def setting_field(setting: Setting) -> forms.Field:
     if column.choices:
         never = [("", _("never"))] if setting.is_optional else []
         return forms.TypedChoiceField(choices=[*never, *column.flatchoices], empty_value=None, **common)
+    if isinstance(column, models.ForeignKey):  # the form fills in the choices
+        return forms.TypedChoiceField(empty_value=None, **common)
     if isinstance(column, models.BooleanField):
         return forms.BooleanField(label=setting.label, help_text=setting.help_text, required=False)
     if isinstance(column, models.DateTimeField):

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -17,10 +17,11 @@ from games.models import LiveMatch
 from tournaments.models import Entry, EntryStatus, Mode, Round, RoundStatus, Status, Table, Tournament
 from tournaments.organiser import presets
 from tournaments.organiser.permissions import for_organisers, user_of
-from tournaments.policy import access
+from tournaments.policy import access, seasons
 from tournaments.queries import holdups, real_tables
 
-PER_PAGE = 25
+PER_PAGE, SEASONS_SHOWN = 25, 8
+NOT_OVER_FIRST = F("finished_at").desc(nulls_first=True)
 OVER = Q(status__in=[Status.FINISHED, Status.CANCELLED])
 
 
@@ -40,6 +41,7 @@ def index(request: HttpRequest) -> HttpResponse:
         "wanted": wanted,
         "has_any": mine.filter(day=None).exists(),
         "has_guests": guests.managed_by(user_of(request)).exists(),
+        "seasons": seasons.managed_by(user_of(request)).order_by(NOT_OVER_FIRST, "-created_at")[:SEASONS_SHOWN],
         "presets": presets.PRESETS,
     }
     return render(request, "tournaments/organiser/index.html", context)

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from msgspec.structs import asdict
 
 from accounts.availability.time_zones import zone_choices
+from accounts.models import User
 from games.boards import presenter_of
 from games.boards.presenter import OptionWords, Presenter
 from games.catalogue import OFFERINGS
@@ -19,7 +20,7 @@ from games.clocks import deadlines
 from games.rules.contract import Game, Option
 from tournaments.formats import Stage
 from tournaments.formats.settings import MOST_STAGES
-from tournaments.models import Tournament
+from tournaments.models import Season, Tournament
 from tournaments.models.settings import Section
 from tournaments.organiser.fields import (
     DurationField,
@@ -32,7 +33,7 @@ from tournaments.organiser.fields import (
     wall_time,
 )
 from tournaments.organiser.stage_form import StageForm
-from tournaments.policy import plans, situations
+from tournaments.policy import plans, seasons, situations
 from tournaments.policy.plans import TournamentPlan
 from tournaments.policy.situations import Fact
 
@@ -62,6 +63,13 @@ class ChangeableSettings(KeyedForm):
         for name, setting in plans.SETTINGS.items():
             if setting.after_start:
                 self.fields[name] = setting_field(setting)
+
+    def offer_seasons(self, user: User, current: str | None) -> None:
+        """Those that the user may add an event to, and the one that it is in."""
+        open_to_user = seasons.managed_by(user).filter(finished_at=None)
+        offered = (open_to_user | Season.objects.filter(pk=current or "")).order_by("-created_at")
+        choices = list(offered.values_list("pk", "name"))
+        self.fields["season"].choices = [("", _("No season")), *choices]  # type: ignore[attr-defined]
 
     def clean_description(self) -> str:
         return str(self.cleaned_data["description"]).replace("\r\n", "\n")

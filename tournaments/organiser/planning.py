@@ -22,7 +22,7 @@ from tournaments.organiser.permissions import for_its_manager, for_organisers, u
 from tournaments.organiser.plan_form import PlanForm
 from tournaments.pages.terms import attendance_in_words
 from tournaments.pages.wording import FORMAT_NAMES
-from tournaments.policy import plans
+from tournaments.policy import plans, seasons
 from tournaments.policy.plans import TournamentPlan
 from tournaments.queries import outlook
 
@@ -33,11 +33,22 @@ def create(request: HttpRequest) -> HttpResponse:
         return creating.create(form.plan(), form.intent(user_of(request)), draft=request.POST["save"] == "draft")
 
     chosen, plan = _preset(request.GET.get("preset"))
+    plan = _for_season(request, plan)
     sent = _sent(request)
     if "leave_preset" in request.POST:
         sent = reshaping.with_preset(request.POST, _preset(request.POST.get("leave_preset"))[1], plan)
     form = PlanForm(sent, plan, needs_name="save" in request.POST)
     return _page(request, form, save, {"presets": presets.PRESETS, "preset": chosen})
+
+
+def _for_season(request: HttpRequest, plan: TournamentPlan) -> TournamentPlan:
+    """A season's page links here for one more of its events, or for its final."""
+    if season_id := request.GET.get("season"):
+        return replace(plan, season=seasons.season_with_id(season_id).pk)
+    if season_id := request.GET.get("final_of"):
+        name = _("%(season)s: the final") % {"season": seasons.season_with_id(season_id).name[:80]}
+        return replace(plan, name=name, invitation_only=True)
+    return plan
 
 
 def _preset(wanted: str | None) -> tuple[str, TournamentPlan]:
@@ -62,6 +73,7 @@ def edit(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 def _page(
     request: HttpRequest, form: PlanForm, save: Callable[[PlanForm], Tournament], context: dict[str, Any]
 ) -> HttpResponse:
+    form.offer_seasons(user_of(request), form.before.season)
     saving = "save" in request.POST
     preview: dict[str, Any] = {}
     try:

@@ -2,7 +2,19 @@
 
 from django.urls import path
 
-from tournaments.organiser import acting, entrants, guests, index, matches, overview, planning, printing, roster, ruling
+from tournaments.organiser import (
+    acting,
+    entrants,
+    guests,
+    index,
+    matches,
+    overview,
+    planning,
+    printing,
+    roster,
+    ruling,
+    seasons,
+)
 
 app_name = "organiser"
 urlpatterns = [
@@ -11,6 +23,10 @@ urlpatterns = [
     path("matches/<match_id>/", ruling.rule, name="ruling"),
     path("guests/", guests.index, name="guests"),
     path("guests/<int:guest_id>/", guests.detail, name="guest"),
+    path("seasons/new/", seasons.create, name="new_season"),
+    path("seasons/<season_id>/", seasons.manage, name="season"),
+    path("seasons/<season_id>/settings/", seasons.edit, name="season_settings"),
+    path("seasons/<season_id>/end/", seasons.end, name="end_season"),
     path("<tournament_id>/", overview.event, name="event"),
     path("<tournament_id>/settings/", planning.edit, name="settings"),
     path("<tournament_id>/entrants/", entrants.entrants, name="entrants"),

@@ -19,7 +19,7 @@ from games.boards import presenter_of
 from games.boards.presenter import Presenter
 from games.catalogue import OFFERINGS
 from games.pages.game_list import shelf
-from tournaments.models import Entry, EntryStatus, Fixture, Status, Tournament
+from tournaments.models import Entry, EntryStatus, Fixture, Season, Status, Tournament
 from tournaments.pages import wording
 from tournaments.policy import admission
 from tournaments.policy.access import Viewer
@@ -82,7 +82,13 @@ def index(request: HttpRequest) -> HttpResponse:
     game = game if (game := request.GET.get("game", "")) in OFFERINGS else ""
     groups = groups_of(viewer, now, game)
     state = state if (state := request.GET.get("state", "")) in groups else ""
-    context = {"game": game, "shelf": shelf(), "state": state, "titles": {name: TITLES[name] for name in groups}}
+    context = {
+        "game": game,
+        "shelf": shelf(),
+        "state": state,
+        "titles": {name: TITLES[name] for name in groups},
+        "has_seasons": Season.objects.exists(),
+    }
     if not state:
         return render(request, "tournaments/list.html", context | {"sections": sections_of(groups, viewer, now)})
     page = Paginator(groups[state], PER_PAGE).get_page(request.GET.get("page"))

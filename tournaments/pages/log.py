@@ -83,6 +83,10 @@ def _particulars(act: Act, seated: Sequence[str]) -> list[str]:
         case ActKind.EDIT:
             changed = dict.fromkeys(str(_SETTINGS.get(name, _("entry conditions"))) for name in details["changed"])
             return [_("What changed: %(settings)s.") % {"settings": ", ".join(changed)}]
+        case ActKind.SEED_FROM_SEASON if details:
+            return [say(_("By the table of “%(season)s”."), season=details["season_name"])]
+        case ActKind.SEED_FROM_SEASON:
+            return [_("It no longer goes by a season's table.")]
         case ActKind.RESUME if details.get("overdue"):
             return [_("The pause had lasted as long as the round's limit.")]
         case ActKind.REMOVE if details["account"] == "banned":

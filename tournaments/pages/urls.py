@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tournaments.pages import calendar, deals, downloads, entering, event, listing
+from tournaments.pages import calendar, deals, downloads, entering, event, listing, seasons
 from tournaments.pages.in_person import room
 
 app_name = "tournaments"
@@ -9,6 +9,10 @@ urlpatterns = [
     path("", listing.index, name="list"),
     path("calendar/", calendar.change, name="calendar"),
     path("calendar/<slug:key>.ics", calendar.feed, name="feed"),
+    path("seasons/", seasons.index, name="seasons"),
+    path("seasons/<season_id>/", seasons.detail, name="season"),
+    path("seasons/<season_id>/standings.csv", seasons.download, name="season_csv"),
+    path("seasons/<season_id>/players/<name>/", seasons.player, name="season_player"),
     path("<tournament_id>/", event.overview, name="detail"),
     path("<tournament_id>/entrants/", event.entrants, name="entrants"),
     path("<tournament_id>/rounds/", event.rounds, name="rounds"),

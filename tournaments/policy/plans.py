@@ -42,6 +42,8 @@ def _api_type(setting: Setting) -> Any:
     column = setting.field
     if column.choices:
         return Literal[tuple(str(value) for value, _label in column.flatchoices)]
+    if isinstance(column, models.ForeignKey):
+        return str  # the row's id
     if isinstance(column, models.BooleanField):
         return bool
     if isinstance(column, models.DateTimeField):
@@ -73,9 +75,10 @@ CHANGEABLE_AFTER_THE_START = ["name", *(name for name, setting in SETTINGS.items
 
 
 def plan_of(tournament: Tournament) -> TournamentPlan:
-    values = {name: getattr(tournament, name) for name in PLAN_FIELDS if name != "clock"}
+    values = {name: getattr(tournament, name) for name in Essentials.__struct_fields__ if name != "clock"}
     values["stages"] = _as_json(tournament.stage_settings)  # with the defaults of settings added since it was stored
     for name, setting in SETTINGS.items():
+        values[name] = getattr(tournament, setting.field.attname)
         if setting.is_optional and values[name] == "":
             values[name] = None
     return TournamentPlan(**values, clock=Clock(tournament.per_turn))
@@ -92,7 +95,7 @@ def settings_for(model: type[models.Model], plan: TournamentPlan) -> dict[str, A
     values = {}
     for name, setting in settings_of(model).items():
         value = getattr(plan, name)
-        values[name] = "" if value is None and not setting.field.null else value
+        values[setting.field.attname] = "" if value is None and not setting.field.null else value
     return values
 
 

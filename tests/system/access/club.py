@@ -120,9 +120,11 @@ class Club:
         return start(events.swiss(max(len(players), 2), 1), players=players, **chosen)
 
     def _hold_events(self):
-        played = self._event("player", "rival")
+        season = events.season(self.users["organiser"], name=f"Year {MARKUP}", description=MARKUP)
+        played = self._event("player", "rival", season=season.pk)
         [finished] = events.open_matches(played)
         play.play_out([self.users["player"], self.users["rival"]])
+        events.direct(played)
         event = self._event("player", "rival", "bot")
         knockout = events.running(events.knockout(), players=[self.users["player"], self.users["rival"]])
         self._event(start=events.scheduled, organiser=self.users["outsider"])
@@ -130,6 +132,7 @@ class Club:
         self.places |= {
             "game": event.game,
             "event": event.pk,
+            "season": season.pk,
             "knockout": knockout.pk,
             "match": events.open_matches(event)[0].pk,
             "table": event.rounds.get().tables.get().pk,

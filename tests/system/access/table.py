@@ -107,6 +107,18 @@ IN_PERSON = [
     *both(NOBODY, "/claim/guessed/"),
 ]
 
+_SEASON = "/api/v1/seasons/{season}/"
+SEASONS = [
+    *get(ANYONE, "/api/v1/seasons/", "", "{season}/", "{season}/standings/", "{season}/standings.csv"),
+    *post(ORGANISERS, "/api/v1/seasons/", name="Spring"),
+    *post(MANAGERS, _SEASON, method="PATCH", best_of=2),
+    *post(MANAGERS, _SEASON, method="DELETE"),
+    *post(MANAGERS, _SEASON, "end/"),
+    *get(ANYONE, "/tournaments/seasons/", "", "{season}/", "{season}/standings.csv", "{season}/players/player/"),
+    *both(ORGANISERS, "/organise/seasons/new/"),
+    *both(MANAGERS, "/organise/seasons/{season}/", "", "settings/", "end/"),
+]
+
 PAGES = [
     *get(ANYONE, "/", "", "healthz", "manifest.webmanifest", "service-worker.js", "offline/"),
     *get(ANYONE, "/metrics"),  # from this machine
@@ -209,5 +221,5 @@ def rows_for(places):
 
     return [
         row._replace(path=filled(row.path), body=row.body and {name: filled(one) for name, one in row.body.items()})
-        for row in (*API, *IN_PERSON, *PAGES, *ADMIN)
+        for row in (*API, *IN_PERSON, *SEASONS, *PAGES, *ADMIN)
     ]

@@ -37,7 +37,7 @@ TYPED = {
     "textarea": "fresh",
 }
 COMPLAINT = re.compile(r'class="[^"]*\berror(?:list|note)?\b(?![^>]*hidden)[^>]*>(?:<[^>]*>|\s)*([^<]*)')
-NOT_COMPARED = {"Session", "Receipt", "Tournament.version"}
+NOT_COMPARED = {"Session", "Receipt", "Tournament.version", "Season.version"}
 
 
 def forms_on(role, path, html):

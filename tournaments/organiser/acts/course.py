@@ -50,7 +50,9 @@ class Amend(ActForm, ChangeableSettings):
     reason = reason_field(required=False)
 
     def prepare(self) -> None:
-        self.initial = {name: getattr(self.tournament, name) for name in plans.CHANGEABLE_AFTER_THE_START}
+        plan = plans.plan_of(self.tournament)
+        self.initial = {name: getattr(plan, name) for name in plans.CHANGEABLE_AFTER_THE_START}
+        self.offer_seasons(self.tournament.organiser, plan.season)
 
     def perform(self, intent: Intent) -> object:
         wanted = {name: self.cleaned_data[name] for name in plans.CHANGEABLE_AFTER_THE_START}
