@@ -1,4 +1,4 @@
-"""Matches, rulings, refused moves and standing orders, in a player's export."""
+"""Matches, rulings, refused moves, standing orders and talk, in a player's export."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from django.dispatch import receiver
 from accounts.lifecycle.export import Part
 from accounts.models import User
 from accounts.signals import export_requested
-from games.models import Archive, Dispute, Origin, RefusedMove, Report, Ruling, Seat, SeatOrders
+from games.models import Archive, Dispute, Origin, RefusedMove, Remark, Report, Ruling, Seat, SeatOrders, TalkMute
 from games.queries import match_state
 from games.referee import history
 
@@ -25,6 +25,8 @@ def add_to_export(user: User, part: Part, **_: Any) -> dict[str, Any]:
         "disputes": list(Dispute.objects.filter(by=user).values("match_id", "reason", "made_at")),
         "refused_moves": refused_moves(user),
         "standing_orders": standing_orders(user),
+        "remarks": list(Remark.objects.filter(player=user).order_by("pk").values("match_id", "phrase", "made_at")),
+        "talk_muted": TalkMute.objects.filter(player=user).exists(),
     }
 
 

@@ -8,7 +8,7 @@ from django.dispatch import receiver
 from accounts import signals as account_signals
 from accounts.models import User
 from games import notices, signals
-from games.models import Dispute, Match, RefusedMove, SeatOrders
+from games.models import Dispute, Match, RefusedMove, Remark, SeatOrders, TalkMute
 from games.play import clock_changes, forfeits
 from games.setup import friendlies
 from notifications import outbox
@@ -39,6 +39,12 @@ def forget_disputes(users: list[User], **_: Any) -> None:
 @receiver(account_signals.player_blocked)
 def end_invitations(by: User, blocked: User, now: datetime, **_: Any) -> None:
     friendlies.end_invitations(by, blocked, now)
+
+
+@receiver(account_signals.accounts_closed)
+def forget_talk(users: list[User], **_: Any) -> None:
+    Remark.objects.filter(player__in=users).delete()
+    TalkMute.objects.filter(player__in=users).delete()
 
 
 @receiver(account_signals.vacation_changed)

@@ -4,6 +4,7 @@ from games.models.matches import Archive, Ending, Forfeit, Match, Origin, Ruling
 from games.models.orders import SeatOrders
 from games.models.refused import RefusedMove
 from games.models.reports import Dispute, Report
+from games.models.talk import Remark, SetPhrase, TalkMute
 
 __all__ = [
     "Archive",
@@ -18,9 +19,12 @@ __all__ = [
     "Origin",
     "Pulse",
     "RefusedMove",
+    "Remark",
     "Report",
     "Ruling",
     "Seat",
     "SeatOrders",
+    "SetPhrase",
     "Status",
+    "TalkMute",
 ]

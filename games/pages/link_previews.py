@@ -7,7 +7,7 @@ from accounts.names import display_name
 from foundation.link_previews import LinkPreview, line_of
 from foundation.text.wording import duration
 from games.boards import presenter_of, status
-from games.models import Ending, Status
+from games.models import Ending
 from games.queries.schemas import MatchState
 
 
@@ -25,13 +25,13 @@ def of_match(state: MatchState) -> LinkPreview:
 def _progress(state: MatchState) -> str:
     if state.ending == Ending.CALLED_OFF:
         return _("This table was called off")
-    if state.status == Status.VOID:
+    if state.status == "void":
         return _("This match is void")
     if state.ending:
         return _outcome(state)
     if not state.hosted:
         return _("Waiting for the result")
-    if state.status == Status.PLAYING:
+    if state.status == "playing":
         return _("In play")
     if open_seats := sum(seat.name is None for seat in state.seats):
         return ngettext("%(count)s open seat", "%(count)s open seats", open_seats) % {"count": open_seats}

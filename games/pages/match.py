@@ -22,7 +22,7 @@ from games.boards.presenter import Unreadable, number_in
 from games.boards.table import names_of, players_of
 from games.catalogue import rules_of
 from games.models import Ending, Origin
-from games.pages import link_previews, match_context, match_orders
+from games.pages import link_previews, match_context, match_orders, match_talk
 from games.play import forfeits, moves, standing_orders
 from games.queries import match_state
 from games.queries.orders import OwnOrders
@@ -44,12 +44,22 @@ def match_page(request: HttpRequest, match_id: str) -> HttpResponse:
     if not state.hosted and (state.status == "waiting" or state.ending == Ending.CALLED_OFF):
         return redirect("report", match_id)  # a casual game that is not confirmed
     if state.version is not None and request.GET.get("after") == str(state.version):
-        long_poll.hold(request, [topics.of_match(match_id)], WATCH_SECONDS)
-        return HttpResponse(status=204)
+        return _wait_for_news(request, state)
     own_orders = match_orders.own_orders(state)
     if status.move_is_pending(state) or match_orders.are_about_to_act(state, own_orders):
         long_poll.hold(request, [topics.of_match(match_id)], REFEREE_SECONDS)
     return _page(request, state, own_orders=own_orders)
+
+
+def _wait_for_news(request: HttpRequest, state: MatchState) -> HttpResponse:
+    """For an open board that is up to date. If it shows talk, it says how many remarks it has `heard`."""
+    awaited = [topics.of_match(state.id)]
+    if "heard" in request.GET:
+        if remarks := match_talk.news_for(request, state):
+            return remarks
+        awaited.append(topics.of_talk(state.id))
+    long_poll.hold(request, awaited, WATCH_SECONDS)
+    return HttpResponse(status=204)
 
 
 def _answer_form(request: HttpRequest, state: MatchState) -> HttpResponse:
@@ -135,8 +145,10 @@ def _page(
     if state.status == "waiting" or state.ending == Ending.CALLED_OFF:
         context |= match_context.lobby(state, request.user.pk)
         return render(request, "games/lobby.html", context | extra, status=code)
+    context |= match_talk.context_of(request, state)
     if state.ending:
-        context |= match_context.result(state, request.user.pk)
+        expects_talk = "talk" in context and context["talk"].is_open
+        context |= match_context.result(state, request.user.pk, expects_talk=expects_talk)
     if not state.view:  # played with real cards, or on a deal that is sealed to this reader
         return render(request, "games/result_sheet.html", context | extra, status=code)
     own_orders = own_orders or match_orders.own_orders(state)

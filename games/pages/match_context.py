@@ -69,7 +69,7 @@ def board(state: MatchState, own_orders: OwnOrders | None, *, whole_story: bool)
     }
 
 
-def result(state: MatchState, viewer_id: int | None) -> dict[str, Any]:
+def result(state: MatchState, viewer_id: int | None, *, expects_talk: bool) -> dict[str, Any]:
     match = match_state.match_with_id(state.id)
     may_rematch = state.seat is not None and match.friendly
     offer = rematches.latest_offer(match) if may_rematch else None
@@ -82,16 +82,16 @@ def result(state: MatchState, viewer_id: int | None) -> dict[str, Any]:
         "may_rematch": may_rematch,
         "rematch": offer,
         "rematch_awaits_me": offer and is_waiting and offer.seats.filter(player=viewer_id, accepted=False).exists(),
-        "refresh": _seconds_to_refresh(match, expects_offers=expects_offers),
+        "refresh": _seconds_to_refresh(match, expects_news=expects_offers or expects_talk),
     }
 
 
-def _seconds_to_refresh(match: Match, *, expects_offers: bool) -> int | None:
+def _seconds_to_refresh(match: Match, *, expects_news: bool) -> int | None:
     assert match.finished_at is not None
     age = timezone.now() - match.finished_at
     if age < timedelta(seconds=10):  # ratings and standings follow a result by a moment
         return 3
-    if not expects_offers:
+    if not expects_news:
         return None
     return 10 if age < timedelta(minutes=15) else 300
 

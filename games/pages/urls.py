@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from games.pages import players, rulebooks, tables
+from games.pages import match_talk, players, rulebooks, tables
 
 rules = [
     path("", rulebooks.index, name="index"),
@@ -15,6 +15,7 @@ urlpatterns = [
     path("play/<slug:game>/", tables.friendly, name="friendly"),
     path("play/<slug:game>/estimate/", tables.estimate, name="estimate"),
     path("play/<slug:game>/practice/", tables.practice, name="practice"),
+    path("matches/<match_id>/talk/", match_talk.talk_form, name="talk"),
     path("players/", players.find_players, name="find_players"),
     path("turns/", tables.turns, name="turns"),
     path("turns/finished/", tables.finished, name="finished"),

@@ -20,11 +20,15 @@ export const isSameReader = (page) => page.body.dataset.reader === document.body
 // Takes the element with this id from a fresh copy of the page, with the title and the header's count of turns.
 export function update(id, page) {
   document.title = page.title;
-  for (const part of [id, "waiting-turns"]) {
-    const [shown, fresh] = [document.getElementById(part), page.getElementById(part)];
-    if (shown && fresh) patch(shown, fresh);
-  }
+  updatePart(id, page);
+  updatePart("waiting-turns", page);
   document.dispatchEvent(new Event("slowplay:swapped"));
+}
+
+// Takes that element alone, and tells no other script.
+export function updatePart(id, page) {
+  const [shown, fresh] = [document.getElementById(id), page.getElementById(id)];
+  if (shown && fresh) patch(shown, fresh);
 }
 
 function patch(shown, fresh) {

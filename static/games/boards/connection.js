@@ -4,7 +4,6 @@ import { fetchPage, isSameReader, parsePage } from "../../site/patch.js";
 const LONGEST_RETRY_MS = 15000;
 const SEND_TIMEOUT_MS = 15000;
 const TOKEN = "csrfmiddlewaretoken";
-const watchUrl = () => document.getElementById("match").dataset.watch;
 const warnings = [...document.querySelectorAll("#connection > *")];
 
 class SignedOut extends Error {}
@@ -14,6 +13,12 @@ let watching = new AbortController();
 let unsent = null; // the form's fields, until the server has answered them
 let isInFlight = false;
 let retryNow = () => {};
+
+function watchUrl() {
+  const url = document.getElementById("match").dataset.watch;
+  const talk = document.getElementById("talk");
+  return url && talk ? `${url}&heard=${talk.dataset.heard}` : url;
+}
 
 function warn(...ids) {
   for (const warning of warnings) warning.hidden = !ids.includes(warning.id);

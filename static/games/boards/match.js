@@ -2,12 +2,14 @@
 import { update } from "../../site/patch.js";
 import { setClocks } from "./clock.js";
 import { connect, send } from "./connection.js";
+import { showTalk } from "./talk.js";
 
 const STRAY_TAP_MS = 1000;
 const byId = (id) => document.getElementById(id);
 const topOf = (id) => byId(id)?.getBoundingClientRect().top;
 
 function show(page) {
+  if ("talkAlone" in page.body.dataset) return showTalk(page);
   if (!page.getElementById("match")) throw new Error("The reply is not the match page.");
   const known = new Set(document.querySelectorAll("[data-news]"));
   const status = byId("status-title").textContent;

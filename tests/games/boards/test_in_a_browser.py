@@ -95,6 +95,20 @@ def test_each_game_is_played_to_its_end_by_clicking(visit, game, screen):
     assert faults == []
 
 
+def test_a_remark_reaches_an_open_board_and_leaves_its_question_open(visit):
+    ana, bo = players = people(2)
+    match = reach("kaeng", players, may("call"))
+    hers, his = visit(ana, match.get_absolute_url(), **PHONE), visit(bo, match.get_absolute_url(), **PHONE)
+    hers.locator("#hand button[value=call]").click()
+    expect(hers.locator("#confirm")).to_be_visible()
+
+    his.get_by_role("button", name="Good luck").click()
+
+    expect(hers.locator("#remarks")).to_contain_text("Good luck")
+    expect(hers.locator("#confirm")).to_be_visible()
+    expect(his.locator("#talk")).to_contain_text("You can speak again in a few turns.")
+
+
 def test_two_browsers_meet_at_a_table_and_see_each_others_moves_to_the_end(visit):
     ana, bo = people(2)
     match = friendlies.open_table(ana, Terms("kaeng", BRIEF["kaeng"]), [ana, None], timezone.now())

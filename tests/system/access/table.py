@@ -140,6 +140,7 @@ PAGES = [
     *post(SEATED & PEOPLE, "/matches/{match}/", intent="orders"),
     *post(SEATED & PEOPLE, "/matches/{match}/", intent="cancel_orders"),
     *post(SEATED & PEOPLE, "/matches/{match}/", turn="1", card="1"),
+    *post(SEATED & PEOPLE, "/matches/{match}/talk/", phrase="good_luck"),
     *post(SEATED & PEOPLE, "/matches/{waiting}/", intent="accept"),
     *post(SEATED & PEOPLE | STAFF, "/matches/{waiting}/", intent="decline"),
     *post(PEOPLE, "/matches/{waiting}/", intent="leave"),  # it does nothing for those with no seat

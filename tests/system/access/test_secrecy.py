@@ -24,7 +24,7 @@ from msgspec.structs import replace
 from foundation.db.sql import to_json
 from games.catalogue import rules_of
 from games.models import LiveMatch, LiveSeat, LiveStep, RefusedMove, Seat, SeatOrders
-from games.play import standing_orders
+from games.play import standing_orders, talk
 from games.queries import match_state
 from games.referee import resolving, store
 from games.referee.history import Step
@@ -100,6 +100,7 @@ def scene(club):
         LiveSeat.objects.filter(match=match).exclude(action=None).update(due_since=F("due_since") - seconds_ago)
     subscriptions.public_key()  # made on first use
     for _event, match in club.live.values():
+        talk.say(seen_by(club.users["player"], match), club.users["player"], "ouch", timezone.now())
         illegal = {"turn": seen_by(None, match).turn, "action": {"type": "peek"}}
         club.call("bot", "POST", f"/api/v1/matches/{match.pk}/moves/", illegal)
     for role in club.sessions:
@@ -145,6 +146,7 @@ def addresses(club, role, event, match):
     own = {"event": event.pk, "match": match.pk, "table": event.rounds.get().tables.get().pk}
     found = [row.path for row in rows_for(club.places | own | {"entry": event.entries.first().pk}) if row.body is None]
     found += [f"/matches/{match.pk}/{query}" for query in ("?story=all", "replay/?seat=all&advice=1")]
+    found.append(f"/matches/{match.pk}/?after={seen_by(None, match).version}&heard=0")
     if role in club.sessions:
         found.append(f"/tournaments/calendar/{calendars.key_of(club.users[role])}.ics")
     if role == "staff":
