@@ -15,7 +15,7 @@ from foundation.text.wording import is_you, say
 from games.boards import presenter_of, story
 from games.boards.presenter import Names, Scene
 from games.boards.table import SeatedPlayer, names_of, players_of, table_context
-from games.models import Match, Status
+from games.models import Ending, Match, Status
 from games.pages import link_previews
 from games.queries import archives, match_state, replays
 from games.queries.replays import Frame
@@ -40,10 +40,11 @@ def replay_page(request: HttpRequest, match_id: str) -> HttpResponse:
 
 
 def _page(request: HttpRequest, match_id: str) -> HttpResponse:
-    match = match_state.match_with_id(match_id)
-    if not (match.is_over and match.started_at):
-        return redirect(match)
-    state, archive = match_state.state_of(match_id, request.user.pk), archives.archive_of(match)
+    state = match_state.state_of(match_id, request.user.pk)
+    if state.ending in (None, Ending.CALLED_OFF):
+        return redirect("match", match_id)
+    archive = archives.archive_with_id(match_id)
+    match = archive.match
     presenter, frames = presenter_of(match.game), replays.frames_of(archive)
     step, seat = _number(request.GET.get("step", ""), len(frames)) or 0, _viewpoint(request, state)
     shown, last = frames[: step + 1], len(frames) - 1
@@ -56,7 +57,7 @@ def _page(request: HttpRequest, match_id: str) -> HttpResponse:
         "story_title": _("What just happened"),
         "story": story.story_of(presenter, scene),
         "seed": archive.seed,
-        "fault": replays.fault_in(match),
+        "fault": replays.fault_in(archive),
         "step": step,
         "last": last,
         "steps": {"previous": max(step - 1, 0), "next": min(step + 1, last)},

@@ -76,6 +76,14 @@ def archive_of(match: Match) -> Archive:
     raise Refusal(409, "deal_not_published", _("Others can still play this deal, so its record is not yet published."))
 
 
+def archive_with_id(match_id: str) -> Archive:
+    """Like `archive_of`, for a caller who has not read the match. It comes with the archive, in one query."""
+    match = Match.objects.filter(pk=match_id)
+    return Archive.objects.filter(match__in=match.published()).select_related("match").first() or archive_of(
+        match.get()
+    )
+
+
 def retrace(archive: Archive) -> Sequence[Moment]:
     """The deal and then each step. Other readers get the same objects, so change none of them."""
     match = archive.match

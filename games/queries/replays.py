@@ -66,9 +66,9 @@ def expert_choice(match: Match, seats: int, frames: list[Frame], seat: Seat) -> 
     return choice
 
 
-def fault_in(match: Match) -> str | None:
+def fault_in(archive: Archive) -> str | None:
     """Check the record as `slowplay verify` would. Returns the fault or None, and caches the answer."""
-    archive = archives.archive_of(match)
+    match = archive.match
     checked = (match.game, match.rules, match.options, match.commitment, archive.seed, archive.steps, archive.state)
     key = f"fault:{match.pk}:{sha256(msgspec.json.encode(checked)).hexdigest()}"
     return cache.get_or_set(key, lambda: _verify(match), KEPT_SECONDS) or None

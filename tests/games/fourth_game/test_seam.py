@@ -102,7 +102,8 @@ def test_an_organiser_runs_a_rated_tournament_of_it_at_larger_tables_than_any_ot
     tournament.refresh_from_db()
     matches = Match.objects.filter(game=GAME, rated=True)
     assert (tournament.status, tournament.options) == ("finished", {"rounds": 2})
-    assert [(len(archives.record_of(match).seats), replays.fault_in(match)) for match in matches] == [(9, None)] * 2
+    assert [len(archives.record_of(match).seats) for match in matches] == [9, 9]
+    assert [replays.fault_in(archives.archive_of(match)) for match in matches] == [None, None]
     assert len(Api().get(f"ratings/{GAME}/changes/{players[0].username}/").json()["results"]) == 2
     assert players[0].username in open_page(None, "ratings:leaderboard", GAME, q=players[0].username).text
 

@@ -11,7 +11,7 @@ from games.catalogue import OFFERINGS
 from games.models import LiveMatch, LiveSeat, LiveStep, Match
 from games.pages import replay
 from games.play import forfeits, house_bots, moves, rulings
-from games.queries import replays
+from games.queries import archives, replays
 from games.referee import history, resolving
 from games.setup import friendlies
 from games.setup.start import Terms, start_matches
@@ -129,7 +129,7 @@ def test_however_often_a_match_is_read_it_is_replayed_once_and_verified_once(cli
 
     assert (len(replayed), len(verified)) == (1, 1)
     Match.objects.update(commitment="0" * 64)
-    assert "commitment" in replays.fault_in(Match.objects.get())
+    assert "commitment" in replays.fault_in(archives.archive_of(Match.objects.get()))
 
 
 def test_few_replays_are_shown_at_a_time_and_advice_is_thought_of_once(client, finished, monkeypatch):
