@@ -131,7 +131,7 @@ def test_two_browsers_meet_at_a_table_and_see_each_others_moves_to_the_end(visit
     assert hers.url == his.url
 
 
-@pytest.mark.parametrize(("game", "seats"), [("pets", 4), ("wriggle", 4), ("kaeng", 4), ("wriggle", 8)])
+@pytest.mark.parametrize(("game", "seats"), [("pets", 4), ("wriggle", 4), ("kaeng", 4), ("kaeng", 6), ("wriggle", 8)])
 def test_the_choice_the_story_and_the_table_share_a_small_phones_first_screen(visit, game, seats):
     players = people(seats)
     match = reach(game, players, lambda table: table.turn > 4 and 0 in table.to_move)
@@ -139,7 +139,7 @@ def test_the_choice_the_story_and_the_table_share_a_small_phones_first_screen(vi
 
     expect(page.locator("#hand")).to_be_in_viewport(ratio=0.99)
     hand_top = page.locator("#hand").bounding_box()["y"]
-    for part in (page.locator("[data-news]").last, page.locator(".centre"), page.locator(".seat").nth(2)):
+    for part in (page.locator("[data-news]").last, page.locator(".centre"), page.locator(".seat").last):
         expect(part).to_be_in_viewport(ratio=0.99)
         assert part.bounding_box()["y"] + part.bounding_box()["height"] <= hand_top
     expect(page.locator(".countdown")).to_have_text("in 24 hours")
