@@ -22,7 +22,7 @@ TABLE_COUNTS = range(1, 11)
 class WishForm(forms.Form):
     pace = forms.ChoiceField(
         label=_("Pace"),
-        choices=[("live", _("Live: 1 minute a turn")), ("daily", _("Daily: 1 day a turn"))],
+        choices=[("live", _("Live: 1 minute a turn")), ("daily", _("Slow: 1 day a turn"))],
         initial="daily",
         widget=forms.RadioSelect,
     )
@@ -41,7 +41,7 @@ class WishForm(forms.Form):
         super().__init__(data, initial=_values_of(game, earlier) if earlier else {}, label_suffix="")
         self.game = game
         waits = [
-            ("", _("1 minute if live, 8 hours if daily")),
+            ("", _("1 minute if live, 8 hours if slow")),
             *[(str(seconds), duration(seconds)) for seconds in WAITS_FOR_BOTS],
             (NEVER, _("Never: wait for players")),
         ]
