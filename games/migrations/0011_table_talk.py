@@ -9,7 +9,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ('accounts', '0005_blocks'),
-        ('games', '0009_reports_and_disputes'),
+        ('games', '0010_held_moves'),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
