@@ -35,6 +35,7 @@ def a_new_round_seats_only_those_who_are_still_in(world):
             check_new_round(world, played)
         if played["status"] != "draft":
             world.checked_rounds.add(played["id"])
+            world.formats_played.add(world.view.stage_of(played)["format"])
 
 
 def check_new_round(world, played):

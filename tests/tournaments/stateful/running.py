@@ -3,8 +3,9 @@
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from random import Random
-from unittest import mock
+from types import SimpleNamespace
 
+import pytest
 import time_machine
 from django.conf import settings
 from django.core.cache import cache
@@ -13,15 +14,17 @@ from django.test import override_settings
 from django.test.client import MULTIPART_CONTENT
 from django.utils import timezone
 
-from tests.tournaments.stateful import corrections, steps  # noqa: F401 - each registers its steps
+from tests.harness import chance
 from tests.tournaments.stateful.agreement import check_agreement
-from tests.tournaments.stateful.in_person import STEPS_IN_PERSON, for_real_cards
 from tests.tournaments.stateful.invariants import INVARIANTS
 from tests.tournaments.stateful.plans import DAY, some_plan
+from tests.tournaments.stateful.steps import playing, registry
+from tests.tournaments.stateful.steps.in_person import STEPS_IN_PERSON, for_real_cards
 from tests.tournaments.stateful.world import World
 
 MOST_STEPS, STEPS_AFTER_THE_END = 30, 4
 MOST_ROUNDS = 40
+EVENTS_WITH_THE_SAME_IDS = 250  # so that the long run meets queries that it has built before
 
 
 class Broken(AssertionError):
@@ -59,11 +62,14 @@ def _repeatable(seed):
     """Stop the clock, and take ids, draws and deals from the seed."""
     cache.clear()
     with (
-        mock.patch("secrets.randbits", Random(f"ids {seed}").getrandbits),
-        mock.patch("secrets.token_bytes", Random(f"deals {seed}").randbytes),
-        override_settings(LIMITS=dict.fromkeys(settings.LIMITS, 0)),
+        pytest.MonkeyPatch.context() as patch,
+        override_settings(LIMITS=dict.fromkeys(settings.LIMITS, 0), DEBUG_PROPAGATE_EXCEPTIONS=True),
         time_machine.travel(_noon_tomorrow(), tick=False) as clock,
     ):
+        chance.replace_chance(patch)
+        chance.seed_chance(f"event {seed}")
+        ids = Random(f"ids {seed // EVENTS_WITH_THE_SAME_IDS}")
+        patch.setattr("foundation.ids.secrets", SimpleNamespace(randbits=ids.getrandbits))
         yield clock
 
 
@@ -88,8 +94,8 @@ def _meddle(world, count):
     for _ in range(count):
         world.clock.shift(timedelta(seconds=1))
         world.workers_are_late = world.random.random() < 0.1
-        moment = steps.moment_of(world.view)
-        possible = steps.STEPS | STEPS_IN_PERSON if world.in_person else steps.STEPS
+        moment = registry.moment_of(world.view)
+        possible = registry.STEPS | STEPS_IN_PERSON if world.in_person else registry.STEPS
         weights = [by_moment[moment] for by_moment in possible.values()]
         [chosen] = world.random.choices(list(possible), weights)
         chosen(world)
@@ -131,7 +137,7 @@ def _bring_to_an_end(world):
         elif view.awaits_late_entrants and not view.open_matches:
             world.wait(DAY)
         else:
-            steps.finish_the_round(world)
+            playing.finish_the_round(world)
         _check(world)
     raise AssertionError("the tournament never ended")
 

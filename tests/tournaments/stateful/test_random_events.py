@@ -1,19 +1,20 @@
 """Whatever an organiser and the players do, in whatever order, a tournament stays right.
 
-`benchmarks/random_events.py` is the long run. `plans` makes the settings, `steps` and `corrections` are what may
-happen, and `invariants` and `agreement` are what must hold.
+`benchmarks/random_events.py` is the long run. `plans` makes the settings, `steps` are what may happen,
+and `invariants` and `agreement` are what must hold.
 """
 
-import inspect
+from pathlib import Path
 
 import pytest
 
 from ratings.ledger import writing
-from tests.harness.events import at_once, knockout, swiss
-from tests.tournaments.stateful import corrections, steps
-from tests.tournaments.stateful.in_person import IN_PERSON
+from tests.harness.events import at_once, duplicate, knockout, swiss
+from tests.tournaments.stateful import steps
 from tests.tournaments.stateful.plans import STAGE_KINDS
 from tests.tournaments.stateful.running import Broken, run_event
+from tests.tournaments.stateful.steps import corrections, leaving, registry, schedule
+from tests.tournaments.stateful.steps.in_person import IN_PERSON
 from tests.tournaments.stateful.world import Cast
 from tournaments import formats
 from tournaments.actions import acts, ruling_effects, rulings
@@ -39,6 +40,17 @@ def test_a_random_event_with_rounds_at_once_stays_right(seed):
     assert run_event(Cast(), seed, stages=stages, late_entry=False).story
 
 
+@pytest.mark.parametrize(
+    "stages",
+    [[duplicate()], [swiss(rounds=1), duplicate(deals=1, cut=3), knockout(cut=2)]],
+    ids=["alone", "in a chain"],
+)
+def test_a_random_event_with_shared_deals_stays_right(stages):
+    world = run_event(Cast(), 1, **PLAIN, stages=stages)
+
+    assert "duplicate" in world.formats_played
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_random_event_in_person_stays_right(seed):
     assert run_event(Cast(), seed, **IN_PERSON).story
@@ -46,14 +58,15 @@ def test_a_random_event_in_person_stays_right(seed):
 
 def test_every_format_and_every_act_is_tried():
     assert set(STAGE_KINDS) == set(formats.FORMATS)
+    source = "".join(path.read_text() for path in Path(steps.__file__).parent.glob("*.py"))
     for act in acts.ORGANISER_ACTS.values():
-        assert f'world.act("{act.slug}"' in inspect.getsource(steps), f"steps.py has no step for {act.slug}"
+        assert f'world.act("{act.slug}"' in source, f"there is no step for {act.slug}"
 
 
 def take_only(monkeypatch, *chosen):
     always = dict.fromkeys(["coming", "playing", "draft", "over"], 1)
-    weights = dict.fromkeys(chosen, always) | {steps.start: always | {"coming": 5}}
-    monkeypatch.setattr(steps, "STEPS", weights)
+    weights = dict.fromkeys(chosen, always) | {schedule.start: always | {"coming": 5}}
+    monkeypatch.setattr(registry, "STEPS", weights)
 
 
 def ignore_the_capacity(monkeypatch):
@@ -62,7 +75,7 @@ def ignore_the_capacity(monkeypatch):
 
 
 def disqualify_nobody(monkeypatch):
-    take_only(monkeypatch, steps.disqualify)
+    take_only(monkeypatch, leaving.disqualify)
     monkeypatch.setattr(acts.disqualify, "function", lambda *arguments, **named: False)
     return {}
 

@@ -4,6 +4,8 @@ from collections import Counter
 from datetime import timedelta
 from functools import cached_property
 
+import msgspec
+from django.core.handlers.wsgi import WSGIRequest
 from django.utils import timezone
 
 from foundation.jobs.registry import JOBS
@@ -11,8 +13,21 @@ from games.models import Match, Pulse
 from tests.harness.play import Api, bot, person, staff
 from tests.tournaments.pages.reading import browser_of
 
-# House bots, mail and forecasts cost time, and decide nothing here.
-QUEUES, LEFT_OUT = ("referee", "chores", "rebuilds"), "tournaments.forecast"
+# House bots, mail, forecasts and the queue for games cost time, and decide nothing here.
+QUEUES = ("referee", "chores", "rebuilds")
+LEFT_OUT = ("tournaments.forecast", "matchmaking.run_queue")
+
+
+class QuickApi(Api):
+    """Goes through all the middleware, but skips the test client's cookies, signals and record of templates."""
+
+    def request(self, **request):
+        if self.handler._middleware_chain is None:
+            self.handler.load_middleware()
+        environ = self._base_environ(**request)
+        reply = self.handler.get_response(WSGIRequest(environ))
+        reply.json = lambda: msgspec.json.decode(reply.content)
+        return reply
 
 
 class Cast:
@@ -23,7 +38,7 @@ class Cast:
         players = [*people, bot("annbot", owner=people[0]), person("organiser", is_organiser=True)]
         self.players = [player.username for player in players]
         self.users = {user.username: user for user in [*players, staff("admin")]}
-        self.clients = {name: Api(user) for name, user in self.users.items()}
+        self.clients = {name: QuickApi(user) for name, user in self.users.items()}
         self.browsers = {name: browser_of(user) for name, user in self.users.items()}
 
 
@@ -131,6 +146,7 @@ class World:
         self.workers_are_late = False  # then a step's work waits for a later step
         self.is_settled = True  # the workers have nothing to do
         self.checked_rounds = set()
+        self.formats_played = set()
         self.kept_later_tables = False  # a ruling was made, and the tables that it contradicts were kept
         self.substitutions = set()  # the names of those who left and of those who came
         self.banned = set()
@@ -196,7 +212,7 @@ class World:
         """Let the workers do what is due. However far the clock has moved, it is no outage."""
         if self.is_settled:
             return
-        jobs = [job for queue in QUEUES for job in JOBS.values() if job.queue == queue and job.name != LEFT_OUT]
+        jobs = [job for queue in QUEUES for job in JOBS.values() if job.queue == queue and job.name not in LEFT_OUT]
         for _ in range(100):
             more = [job.work(timezone.now()) for job in jobs]
             if not any(more):

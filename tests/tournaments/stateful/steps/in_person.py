@@ -3,7 +3,7 @@
 from django.utils import timezone
 
 from accounts import guests
-from tests.tournaments.stateful.steps import ranks_for
+from tests.tournaments.stateful.steps.choices import ranks_for
 from tournaments.actions import guest_history
 
 IN_PERSON = {"mode": "in_person", "fill_to": None}

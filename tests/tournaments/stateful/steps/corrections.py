@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.tournaments.stateful.steps import some_ranks, step
+from tests.tournaments.stateful.steps.choices import some_ranks
+from tests.tournaments.stateful.steps.registry import step
 from tournaments.models import Tournament
 from tournaments.queries import snapshots, standings
 
