@@ -10,6 +10,7 @@ import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, execute_from_command_line
 
+from foundation.db import batches
 from slowplay import data_folder
 
 # These touch no site, so they must work where no data folder can be made.
@@ -64,4 +65,5 @@ def load_django(*, needs_data_folder: bool) -> None:
     gc.disable()
     django.setup()
     gc.freeze()
+    gc.set_threshold(batches.USUAL_THRESHOLD)
     gc.enable()

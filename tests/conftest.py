@@ -11,6 +11,7 @@ from django.test import Client
 from django.test.utils import setup_databases
 from django.utils import timezone, translation
 
+from foundation.db import batches
 from foundation.http import rate_limits
 from tests.harness import chance, databases, servers
 from tests.harness.site import Site
@@ -50,6 +51,7 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     """All that has been imported lives for ever, so the garbage collector need not look at it again."""
     gc.freeze()
+    gc.set_threshold(batches.USUAL_THRESHOLD)
 
 
 def pytest_report_header():

@@ -13,8 +13,6 @@ from foundation.db import sql
 from tests.system.access.club import MARKUP, ROLES, is_html, tags_in, undone
 from tests.system.access.table import rows_for
 
-pytestmark = pytest.mark.timeout(600)  # one fixture makes thousands of requests
-
 Visit = namedtuple("Visit", "row role response writes")
 
 POLICY = {"default-src 'self'", "base-uri 'none'", "form-action 'self'", "frame-ancestors 'none'", "object-src 'none'"}

@@ -101,9 +101,10 @@ def test_a_backup_restores_even_after_a_damaged_copy_was_refused(release, tmp_pa
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
-def test_a_backup_restores_into_a_postgres_that_this_version_has_already_migrated(release, tmp_path, postgres_url):
-    site = Site(tmp_path, DATABASE_URL=postgres_url)
-    site.command("migrate")
+def test_a_backup_restores_into_a_postgres_that_this_version_has_already_migrated(
+    release, tmp_path, migrated_postgres_url
+):
+    site = Site(tmp_path, DATABASE_URL=migrated_postgres_url)
 
     site.command("restore", str(release / "backup.zip"))
 

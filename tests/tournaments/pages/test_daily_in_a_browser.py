@@ -1,11 +1,9 @@
-import pytest
 from playwright.sync_api import expect
 
 from accounts.models import User
 from tests.games.boards.test_in_a_browser import PHONE, fits_its_screen, is_my_turn, take_turn
 
 
-@pytest.mark.timeout(600)  # six matches, move by move
 def test_a_newcomer_to_an_empty_site_signs_up_and_finishes_a_daily_deal_on_a_phone(visit):
     assert not User.objects.exists()
     page = visit(None, "/", **PHONE)
