@@ -18,6 +18,7 @@ from tests.harness.site import Site
 from tests.harness.slow_work import watch
 
 LONG_FOLDERS = ("access", "compatibility", "faults", "end_to_end", "stateful")
+BROWSER_PATIENCE = 60_000  # milliseconds, for slow machines
 REAL_PARTS = {"live_site", "browser", "redis_server", "postgres_url", "migrated_postgres_url"}
 
 
@@ -154,10 +155,11 @@ def live_site(django_db_setup, django_db_blocker, tmp_path_factory, site_environ
 
 @pytest.fixture(scope="module")
 def browser():
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
     if not servers.chromium_path():
         missing("Chromium")
+    expect.set_options(timeout=BROWSER_PATIENCE)
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
     # Playwright's event loop sits in this thread, which Django would otherwise take for async code.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
@@ -174,7 +176,7 @@ def visit(live_site, browser):
 
     def open_page(user, path="/", **options):
         contexts.append(context := browser.new_context(base_url=live_site.url, **options))
-        context.set_default_timeout(60_000)
+        context.set_default_timeout(BROWSER_PATIENCE)
         if user:
             client = Client()
             client.force_login(user)

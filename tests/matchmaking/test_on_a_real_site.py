@@ -26,7 +26,7 @@ def newcomer_asks_for_a_live_game(visit, name):
 def test_two_newcomers_go_from_an_empty_site_to_one_table_on_their_phones(visit):
     assert not User.objects.exists()
     first = newcomer_asks_for_a_live_game(visit, "ana")
-    expect(first.get_by_text("Looking for 1 table")).to_be_visible(timeout=60_000)
+    expect(first.get_by_text("Looking for 1 table")).to_be_visible()
     assert first.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     found = Axe().run(first).response["violations"]
     assert [rule["id"] for rule in found if rule["impact"] in ("serious", "critical")] == []

@@ -19,12 +19,6 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "reduced_motion": "reduce"}
 DESKTOP = {"viewport": {"width": 1280, "height": 900}, "reduced_motion": "reduce"}
 BRIEF = {"pets": {"tokens": 1}, "wriggle": {"target": 5}, "kaeng": {"deals": 1}}
 FIND_VIOLATIONS = "(options) => axe.run(options).then((results) => results.violations)"
-PATIENCE = 60_000
-
-
-@pytest.fixture(autouse=True)
-def _patience():
-    expect.set_options(timeout=PATIENCE)
 
 
 def choose_pets(hand):

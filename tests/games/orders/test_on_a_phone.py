@@ -4,7 +4,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.games.boards.scenes import move_and_wait
-from tests.games.boards.test_in_a_browser import FIND_VIOLATIONS, PHONE, _patience, faults_of, fits_its_screen  # noqa: F401
+from tests.games.boards.test_in_a_browser import FIND_VIOLATIONS, PHONE, faults_of, fits_its_screen
 from tests.games.orders.scenes import orders_at, pets_table, table
 from tests.harness.play import seen_by
 

@@ -48,7 +48,7 @@ def test_a_double_click_on_sign_up_sends_the_form_once(visit):
 def test_the_estimate_follows_the_form(visit):
     page = visit(person(), "/play/wriggle/")
     page.get_by_label("1 hour").check()
-    expect(page.locator("#estimate")).to_contain_text("about 2 hours", timeout=60_000)
+    expect(page.locator("#estimate")).to_contain_text("about 2 hours")
 
 
 @pytest.mark.parametrize(
@@ -105,5 +105,5 @@ def test_my_turns_catch_up_when_i_come_back_to_the_tab(visit):
     start("pets", [ann, person()])
     page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
 
-    expect(page.locator("#my-turns")).to_contain_text("Power Hungry Pets", timeout=60_000)
+    expect(page.locator("#my-turns")).to_contain_text("Power Hungry Pets")
     expect(page.locator("#waiting-turns")).to_have_text("1")

@@ -9,7 +9,7 @@ from ratings.models import Rating
 from tests.harness.events import open_matches, seated_at
 from tests.harness.play import Api, person
 from tests.harness.servers import wait_until
-from tests.tournaments.organiser.test_in_a_browser import PATIENCE, PHONE, press, says
+from tests.tournaments.organiser.test_in_a_browser import PHONE, press, says
 from tournaments.models import Tournament
 
 MEMBERS = ["Ana", "Bình", "Chai", "Dao", "Eve", "Fah", "Zoë"]
@@ -109,7 +109,7 @@ def test_a_night_of_fourteen_from_pasted_names_to_final_places_and_a_claim(visit
     desk.goto(f"/organise/{tournament.pk}/start/")
     desk.locator("main form button.primary").click()
     says(wall, "Round 1 · 4 tables are still out")
-    expect(wall.locator("#timer")).to_have_text(re.compile(r"^3\d:\d\d$"), timeout=PATIENCE)
+    expect(wall.locator("#timer")).to_have_text(re.compile(r"^3\d:\d\d$"))
     press(desk, "Add guests", "link")
     desk.get_by_label("Names").fill(LATECOMER)
     press(desk, "Add guests")

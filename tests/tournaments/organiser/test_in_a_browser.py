@@ -11,7 +11,6 @@ from tournaments.actions.entering import entries
 from tournaments.models import Tournament
 
 PHONE = {"viewport": {"width": 360, "height": 740}}
-PATIENCE = 60_000
 FIND_VIOLATIONS = "(options) => axe.run(options).then((results) => results.violations)"
 NAMES = ["Ana", "Bình", "Chai", "Dao", "Eve", "Zoë"]
 
@@ -21,7 +20,7 @@ def press(page, name, role="button"):
 
 
 def says(page, words, within="main"):
-    expect(page.locator(within)).to_contain_text(words, timeout=PATIENCE)
+    expect(page.locator(within)).to_contain_text(words)
 
 
 def rule(page, best_first, reason):
@@ -87,7 +86,7 @@ def test_an_organiser_imports_a_roster_edits_a_draft_corrects_a_result_and_finis
         page.get_by_role("checkbox", name=name).check()
     page.get_by_label("Why").fill("They share a house.")
     press(page, "Swap the two seats")
-    expect(anas_table).to_contain_text(stranger, timeout=PATIENCE)
+    expect(anas_table).to_contain_text(stranger)
     publish(page)
     decide_round(tournament, players)
 

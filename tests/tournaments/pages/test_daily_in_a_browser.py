@@ -13,7 +13,7 @@ def test_a_newcomer_to_an_empty_site_signs_up_and_finishes_a_daily_deal_on_a_pho
     page.get_by_role("button", name="Sign up").click()
 
     first_offer = page.get_by_role("button", name="Play today").first
-    expect(first_offer).to_be_in_viewport(timeout=60_000)
+    expect(first_offer).to_be_in_viewport()
     assert fits_its_screen(page)
     first_offer.click()
     while True:
@@ -27,7 +27,7 @@ def test_a_newcomer_to_an_empty_site_signs_up_and_finishes_a_daily_deal_on_a_pho
         if address.startswith("/daily/"):
             break
 
-    expect(page.locator("#today .copy input")).to_be_visible(timeout=60_000)
+    expect(page.locator("#today .copy input")).to_be_visible()
     assert "/6" in page.locator("#today .copy input").input_value()
     expect(page.locator("#streak")).to_have_text("Streak: 1 day")
     expect(page.locator("#month tr.mine")).to_contain_text("ana")

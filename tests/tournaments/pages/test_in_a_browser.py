@@ -12,7 +12,6 @@ from tests.accounts.visitors import PASSWORD
 from tests.games.boards.test_in_a_browser import (
     BRIEF,
     FIND_VIOLATIONS,
-    PATIENCE,
     PHONE,
     faults_of,
     fits_its_screen,
@@ -45,7 +44,6 @@ def test_a_newcomer_signs_up_registers_and_plays_a_tournament_match_to_its_end(v
     creating.edit(tournament, intent(tournament.organiser), soon)
     page.reload()
     page.get_by_role("link", name="Go to the table").click()
-    expect.set_options(timeout=PATIENCE)
     while is_my_turn(page):
         take_turn(page, "pets")
     page.get_by_role("link", name="To the tournament").click()
