@@ -1,10 +1,8 @@
 """The step-through replay of a match that is over."""
 
 from dataclasses import replace
-from threading import BoundedSemaphore, Lock
 from typing import Any
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -22,24 +20,9 @@ from games.queries.replays import Frame
 from games.queries.schemas import MatchState
 from games.rules.contract import Seat
 
-# However many read replays or ask for advice, half of a web process's threads stay free for moves.
-AT_ONCE = max(1, settings.WEB_THREADS // 2)
-_readers = BoundedSemaphore(AT_ONCE)
-_one_at_a_time = Lock()  # side by side they would be no quicker, and would take the interpreter from moves
-
 
 @require_safe
 def replay_page(request: HttpRequest, match_id: str) -> HttpResponse:
-    if not _readers.acquire(blocking=False):
-        raise rate_limits.too_many("replays", _("Many people are reading replays just now. Try again in a moment."), 1)
-    try:
-        with _one_at_a_time:
-            return _page(request, match_id)
-    finally:
-        _readers.release()
-
-
-def _page(request: HttpRequest, match_id: str) -> HttpResponse:
     state = match_state.state_of(match_id, request.user.pk)
     if state.ending in (None, Ending.CALLED_OFF):
         return redirect("match", match_id)

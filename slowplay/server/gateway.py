@@ -5,13 +5,12 @@ view again whenever one of its topics is woken, and sends the last reply when ti
 """
 
 import asyncio
-import re
 import sys
 import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator, MutableMapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BytesIO
 from typing import Any
@@ -25,6 +24,7 @@ from foundation.http import long_poll
 from foundation.http.downloads import Download
 from foundation.refusals import Refusal
 from slowplay import errors
+from slowplay.server.lanes import Lanes
 from slowplay.server.waiting import WaitingRoom
 
 Message = MutableMapping[str, Any]
@@ -32,8 +32,6 @@ Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 
 SLOW_FAILURE = 1.5  # seconds: longer than a deadlock takes to be found, shorter than connecting takes to time out
-THREADS_KEPT_FOR_PLAY = 2
-_PLAY = re.compile(r"(GET|POST) /api/v1/turns/|POST /api/v1/(matches/[^/]+/)?moves/|POST /matches/[^/]+/")
 
 
 @dataclass(slots=True)
@@ -49,7 +47,7 @@ class Gateway:
     def __init__(self, room: WaitingRoom) -> None:
         self._django = WSGIHandler()
         self._threads = ThreadPoolExecutor(settings.WEB_THREADS, thread_name_prefix="web")
-        self._threads_for_the_rest = asyncio.Semaphore(max(1, settings.WEB_THREADS - THREADS_KEPT_FOR_PLAY))
+        self._lanes = Lanes(settings.WEB_THREADS)
         self._room = room
         self._crowds: Counter[str] = Counter()
         self._timed_out_at = 0.0
@@ -117,8 +115,7 @@ class Gateway:
 
     async def _run_view(self, environ: dict[str, Any], body: bytes) -> Reply:
         loop, queued_at = asyncio.get_running_loop(), time.monotonic()
-        is_play = _PLAY.fullmatch(f"{environ['REQUEST_METHOD']} {environ['PATH_INFO']}")
-        async with nullcontext() if is_play else self._threads_for_the_rest:
+        async with self._lanes.turn_of(environ["REQUEST_METHOD"], environ["PATH_INFO"]):
             return await loop.run_in_executor(self._threads, self._take_turn, environ, body, queued_at)
 
     def _take_turn(self, environ: dict[str, Any], body: bytes, queued_at: float) -> Reply:

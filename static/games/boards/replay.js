@@ -9,7 +9,7 @@ wanted.searchParams.set("step", slider().defaultValue);
 
 let loading = false;
 
-// One request at a time, however quick the taps: the server shows only a few replays at once.
+// One request at a time, however quick the taps: the server draws replays one after another.
 async function change(parameter, value) {
   wanted.searchParams.set(parameter, value);
   slider().value = wanted.searchParams.get("step");

@@ -1,6 +1,5 @@
 """Nobody's tables, or reading, can take all of the site's time. Work is counted, never timed."""
 
-from contextlib import ExitStack
 from datetime import timedelta
 
 import pytest
@@ -9,7 +8,6 @@ from django.utils import timezone
 from games import records
 from games.catalogue import OFFERINGS
 from games.models import LiveMatch, LiveSeat, LiveStep, Match
-from games.pages import replay
 from games.play import forfeits, house_bots, moves, rulings
 from games.queries import archives, replays
 from games.referee import history, resolving
@@ -132,16 +130,9 @@ def test_however_often_a_match_is_read_it_is_replayed_once_and_verified_once(cli
     assert "commitment" in replays.fault_in(archives.archive_of(Match.objects.get()))
 
 
-def test_few_replays_are_shown_at_a_time_and_advice_is_thought_of_once(client, finished, monkeypatch):
+def test_advice_is_thought_of_once(client, finished, monkeypatch):
     thoughts, path = [], f"/matches/{finished.pk}/replay/?advice=1"
     monkeypatch.setitem(OFFERINGS["pets"].bots, "expert", lambda sight, _: thoughts.append(sight) or sight.legal[0])
 
-    def ask_beside(others):
-        with ExitStack() as reading:
-            for _ in range(others):
-                reading.enter_context(replay._readers)
-            return client.get(path).status_code
-
-    most = replay.AT_ONCE
-    assert [ask_beside(most), ask_beside(most - 1), ask_beside(0)] == [429, 200, 200]
+    assert [client.get(path).status_code for _ in range(2)] == [200, 200]
     assert len(thoughts) == 1

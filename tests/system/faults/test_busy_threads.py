@@ -9,20 +9,28 @@ from slowplay.server import gateway
 from slowplay.server.waiting import WaitingRoom
 
 
-@pytest.mark.parametrize("path", ["/api/v1/turns/", "/api/v1/moves/", "/api/v1/matches/a/moves/", "/matches/a/"])
-def test_a_move_is_answered_while_more_pages_hang_than_there_are_threads(settings, monkeypatch, path):
-    front, has_moved = gateway.Gateway(WaitingRoom()), threading.Event()
+def statuses_behind(hanging_path, method, path, settings, monkeypatch):
+    """Twice as many requests as there are threads hang until the last one, which differs, has been answered."""
+    front, is_answered = gateway.Gateway(WaitingRoom()), threading.Event()
+    hanging, last = {"REQUEST_METHOD": "GET", "PATH_INFO": hanging_path}, {"REQUEST_METHOD": method, "PATH_INFO": path}
 
     def ask_django(environ, body):
-        if environ["REQUEST_METHOD"] == "POST":
-            has_moved.set()
-        return gateway.Reply(200 if has_moved.wait(20) else 504, [], b"")
+        if environ is last:
+            is_answered.set()
+        return gateway.Reply(200 if is_answered.wait(20) else 504, [], b"")
 
     async def crowd():
-        page = {"REQUEST_METHOD": "GET", "PATH_INFO": "/matches/a/replay/"}
-        requests = [page] * 2 * settings.WEB_THREADS + [{"REQUEST_METHOD": "POST", "PATH_INFO": path}]
+        requests = [hanging] * 2 * settings.WEB_THREADS + [last]
         return await asyncio.gather(*(front._run_view(request, b"") for request in requests))
 
     monkeypatch.setattr(front, "_ask_django", ask_django)
+    return {reply.status for reply in asyncio.run(crowd())}
 
-    assert {reply.status for reply in asyncio.run(crowd())} == {200}
+
+@pytest.mark.parametrize("path", ["/api/v1/turns/", "/api/v1/moves/", "/api/v1/matches/a/moves/", "/matches/a/"])
+def test_a_move_does_not_wait_for_pages(settings, monkeypatch, path):
+    assert statuses_behind("/tournaments/", "POST", path, settings, monkeypatch) == {200}
+
+
+def test_a_page_does_not_wait_for_replays(settings, monkeypatch):
+    assert statuses_behind("/matches/a/replay/", "GET", "/matches/b/", settings, monkeypatch) == {200}
