@@ -35,7 +35,7 @@ services:
     command: worker --queues bots
   chores:
     <<: *slowplay
-    command: worker --queues chores,mail,rebuilds
+    command: worker --queues chores,mail,rebuilds,chat
   beat:
     <<: *slowplay
     command: beat

@@ -24,3 +24,14 @@ class Category(models.TextChoices):
 class Channel(models.TextChoices):
     MAIL = "mail", _("Email")
     PUSH = "push", _("Push")
+
+
+CHAT = "chat"  # the channel of deliveries to chat services. It is not a Channel, since no person chooses it
+
+
+class ChatService(models.TextChoices):
+    DISCORD = "discord", "Discord"
+    SLACK = "slack", "Slack"
+    TELEGRAM = "telegram", "Telegram"
+    LINE = "line", "LINE"
+    JSON = "json", _("Signed JSON")

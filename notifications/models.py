@@ -1,20 +1,26 @@
-"""The outbox, and what is known of its readers: their choices and their browsers."""
+"""The outbox, and what is known of its readers: people, their browsers, and chat channels."""
 
 from datetime import datetime
 
+from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from notifications.categories import Category
+from foundation.jobs.due import Timed
+from notifications.categories import Category, ChatService
 
 
 class QueuedNotice(models.Model):
-    """One notice for one user or one bare address. It is kept once sent, so that its key is not queued again."""
+    """One notice for one user or one bare address. It is kept once sent, so that its key is not queued again.
+
+    A chat channel's notice has only a key, and is deleted once sent. See notifications.chat.queue.
+    """
 
     # Unchecked, so that an insert by the referee never waits for a lock on the user.
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+", db_index=False, db_constraint=False)
     address = models.EmailField(blank=True)
+    chat = models.ForeignKey("Chat", models.CASCADE, null=True, related_name="+", db_index=False)
     language = models.CharField(max_length=8, blank=True)  # of a bare address
     key = models.TextField()
     category = models.CharField(max_length=20, choices=Category)
@@ -50,7 +56,7 @@ class Delivery(models.Model):
     """A notice that has yet to leave by one channel. Deleted once it is sent or dropped."""
 
     notice = models.ForeignKey(QueuedNotice, models.CASCADE, related_name="deliveries", db_index=False)
-    channel = models.CharField(max_length=20)  # a Channel
+    channel = models.CharField(max_length=20)  # a Channel, or CHAT
     send_at = models.DateTimeField()
     is_held = models.BooleanField(default=False)  # by quiet hours, or by the pause between messages
     failures = models.PositiveSmallIntegerField(default=0)
@@ -137,3 +143,55 @@ class Letter(models.Model):
 
     def __str__(self) -> str:
         return f"Letter {self.pk}"
+
+
+class Chat(Timed):
+    """A club's channel on a chat service. `wake_at` is when to look for news next, and None while it is off."""
+
+    name = models.CharField(_("name"), max_length=60, help_text=_("Only staff see it."))
+    service = models.CharField(_("service"), max_length=10, choices=ChatService)
+    # Both are secrets: no page, log or error may show them.
+    address = models.TextField(editable=False)
+    token = models.TextField(editable=False, blank=True)
+    organiser = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="+")  # None: all events
+    language = models.CharField(_("language"), max_length=8, choices=settings.LANGUAGES, default="en")
+    is_on = models.BooleanField(_("send news"), default=True)
+    refusal = models.TextField(editable=False, blank=True)  # the service's answer that stopped it, until staff act
+    retry_at = models.DateTimeField(editable=False, null=True)  # from its service's Retry-After
+    created_at = models.DateTimeField(editable=False)
+
+    class Meta:
+        verbose_name = _("chat channel")
+        verbose_name_plural = _("chat channels")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class ChatMemory(models.Model):
+    """What a channel last heard about one subject. See notifications.chat.news."""
+
+    chat = models.ForeignKey(Chat, models.CASCADE, related_name="memories", db_index=False)
+    subject = models.TextField()
+    state = models.TextField()
+    heard_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["chat", "subject"], name="one_memory_a_subject")]
+
+    def __str__(self) -> str:
+        return self.subject
+
+
+class ChatMessage(models.Model):
+    """A line of a channel's delivery log. It keeps no text, so that it names no player."""
+
+    id = models.UUIDField(primary_key=True)  # the same at every try
+    chat = models.ForeignKey(Chat, models.CASCADE, related_name="log")
+    contents = models.JSONField()  # a kind and a title for each piece of news
+    tried_at = models.DateTimeField()
+    tries = models.PositiveIntegerField(default=0)
+    problem = models.TextField(blank=True)  # of the last try; empty once it is delivered
+
+    def __str__(self) -> str:
+        return f"Message {self.pk}"

@@ -7,6 +7,7 @@ from accounts.models import User
 from foundation.panels import panel
 from notifications import reach
 from notifications.mail import stuck
+from notifications.models import Chat
 
 
 @panel("settings")
@@ -28,3 +29,11 @@ def warn_staff_of_stuck_mail(request: HttpRequest, subject: None) -> str:
     if not (isinstance(request.user, User) and request.user.is_superuser and stuck.problems()):
         return ""
     return render_to_string("notifications/stuck_mail.html")
+
+
+@panel("home")
+def warn_staff_of_stopped_chats(request: HttpRequest, subject: None) -> str:
+    if not (isinstance(request.user, User) and request.user.is_superuser):
+        return ""
+    stopped = Chat.objects.filter(is_on=True).exclude(refusal="").order_by("pk")
+    return render_to_string("notifications/stopped_chats.html", {"chats": stopped}) if stopped else ""

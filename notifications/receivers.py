@@ -11,7 +11,7 @@ from django.utils.translation import get_language_from_request
 from accounts.models import User
 from accounts.signals import accounts_closed, preferences_changed
 from notifications import outbox, preferences
-from notifications.models import ChannelPreferences, Preferences, QueuedNotice, Subscription
+from notifications.models import ChannelPreferences, Chat, Preferences, QueuedNotice, Subscription
 from notifications.pages.views import SUBSCRIBED_HERE
 from notifications.push import subscriptions
 
@@ -37,3 +37,4 @@ def stop_pushing_to_this_browser(request: HttpRequest, user: User | None, **_: A
 def forget(users: list[User], **_: Any) -> None:
     for model in (QueuedNotice, Subscription, Preferences, ChannelPreferences):
         model.objects.filter(user__in=users).delete()
+    Chat.objects.filter(organiser__in=users).delete()

@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from foundation.jobs.registry import job
+from notifications.chat import sending as chat_sending
 from notifications.delivery import queue
 from notifications.mail import letters, mail_channel
 from notifications.push import push_channel
@@ -23,7 +24,13 @@ def send_push(now: datetime) -> bool:
     return push_channel.send_due(now)
 
 
+@job(chat_sending.JOB, queue="chat", every=5)
+def send_to_chats(now: datetime) -> bool:
+    return chat_sending.send_due(now)
+
+
 @job("notifications.prune", queue="mail", every=600)
 def prune(now: datetime) -> bool:
     letters.prune(now)
+    chat_sending.prune(now)
     return queue.prune(now)

@@ -170,6 +170,13 @@ _PUSH_HOSTS = (
 )
 PUSH_HOSTS = (os.environ.get("SLOWPLAY_PUSH_HOSTS") or _PUSH_HOSTS).lower().replace(",", " ").split()
 
+CHAT_SERVERS = {
+    "discord": "https://discord.com",
+    "slack": "https://hooks.slack.com",
+    "telegram": "https://api.telegram.org",
+    "line": "https://api.line.me",
+}
+
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
@@ -241,6 +248,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
+        "urllib3": {"level": "ERROR"},  # its warnings quote addresses, and those of chat and push are secrets
         "slowplay.requests": {
             "level": "INFO" if environment.one_of("SLOWPLAY_LOG_REQUESTS", "0", "1") == "1" else "WARNING"
         },

@@ -27,3 +27,4 @@ if not os.environ["DATABASE_URL"]:
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 MAIL_TRANSPORT = "django.core.mail.backends.locmem.EmailBackend"
 WHITENOISE_AUTOREFRESH = True  # or each test client would list the static files anew
+CHAT_SERVERS = {}  # so that no test can reach a real service

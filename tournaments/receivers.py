@@ -12,9 +12,12 @@ from accounts.signals import accounts_banned, accounts_closed, player_blocked
 from foundation.jobs.hints import hint
 from games import signals
 from notifications import outbox
+from notifications.chat.news import Audience, News, news_requested
 from tournaments import notice_checks, notices
 from tournaments.actions import calendars, rulings
 from tournaments.actions.entering import entries
+from tournaments.chat_news import events as event_news
+from tournaments.chat_news import seasons as season_news
 from tournaments.locking import DIRECTOR
 from tournaments.models import Entry, Fixture, Invitation, Note, Round, Status, Tournament
 from tournaments.policy import access
@@ -23,6 +26,11 @@ outbox.check(notices.ROUND_IS_RUNNING)(notice_checks.round_is_running)
 outbox.check(notices.STILL_INVITED)(notice_checks.still_invited)
 outbox.check(notices.NOT_CHECKED_IN)(notice_checks.not_checked_in)
 outbox.check(notices.STILL_TO_MOVE)(notice_checks.still_to_move)
+
+
+@receiver(news_requested)
+def news_of_tournaments(audience: Audience, now: datetime, **_: Any) -> list[News]:
+    return event_news.news_for(audience, now) + season_news.news_for(audience, now)
 
 
 @receiver(signals.results_changed)

@@ -10,6 +10,7 @@ QUEUES = (
     "chores",  # the director, the ledger and matchmaking
     "mail",  # work that waits for other people's servers
     "rebuilds",  # work that may take minutes
+    "chat",  # chat services, which must not hold up mail
 )
 
 # Given the time, does a bounded share of what is due and says whether more may be left.

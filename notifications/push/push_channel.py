@@ -3,17 +3,17 @@
 import re
 from datetime import datetime, timedelta
 from email.utils import parseaddr
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 import msgspec
 import requests
 from django.conf import settings
-from django.utils.http import parse_http_date_safe
 from django.utils.text import Truncator
 
 from notifications.categories import Channel
 from notifications.delivery import sending
+from notifications.delivery.http import SessionWithoutRedirects, retry_after
 from notifications.delivery.messages import Message, TryLater, Undeliverable
 from notifications.models import Subscription
 from notifications.push import subscriptions
@@ -39,13 +39,8 @@ class _Answer(NamedTuple):
         return self.status in THROTTLED or self.status >= 500
 
 
-class _Session(requests.Session):
-    def get_redirect_target(self, resp: Any) -> None:
-        """A redirect could lead anywhere, so none is followed."""
-
-
 def send_due(now: datetime) -> bool:
-    with _Session() as session:
+    with SessionWithoutRedirects() as session:
         return sending.deliver(Channel.PUSH, _Sender(session).send, now)
 
 
@@ -78,7 +73,7 @@ def _is_public(domain: str) -> bool:
 class _Sender:
     """Sends one batch. A service that does not answer is not waited for again in that batch."""
 
-    def __init__(self, session: _Session) -> None:
+    def __init__(self, session: SessionWithoutRedirects) -> None:
         self.session = session
         self.silent_hosts: set[str] = set()
 
@@ -108,7 +103,7 @@ class _Sender:
         except requests.RequestException:
             self.silent_hosts.add(host)
             return _Answer(UNREACHABLE)
-        answer = _Answer(response.status_code, _retry_after(response, now))
+        answer = _Answer(response.status_code, retry_after(response, now))
         stored = Subscription.objects.filter(pk=subscription.pk)
         if answer.status in GONE:
             stored.delete()
@@ -139,14 +134,3 @@ class _Sender:
         except WebPushException as error:
             response = error.response
         return response
-
-
-def _retry_after(response: requests.Response, now: datetime) -> timedelta:
-    """The header holds seconds or a date."""
-    given = response.headers.get("Retry-After", "").strip()
-    seconds = 0.0
-    if given.isdecimal():
-        seconds = float(given)
-    elif moment := parse_http_date_safe(given):
-        seconds = max(0, moment - now.timestamp())
-    return timedelta(seconds=min(seconds, LONGEST_WAIT.total_seconds()))

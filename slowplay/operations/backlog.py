@@ -9,7 +9,7 @@ from foundation.failures import FLAGGED_AFTER
 from games.models import LiveMatch, LiveSeat
 from games.queries.match_state import awaited_seats
 from notifications.categories import Channel
-from notifications.models import Delivery, QueuedNotice
+from notifications.models import Chat, Delivery, QueuedNotice
 from ratings.models import Notice
 from tournaments.models import RoundDeal, Tournament
 
@@ -25,6 +25,7 @@ def ages(now: datetime) -> dict[str, float]:
         "ratings": (Notice.objects.all(), "wake_at"),
         "mail": (Delivery.objects.filter(channel=Channel.MAIL), "send_at"),
         "notices": (QueuedNotice.objects.filter(is_new=True), "created_at"),
+        "chat": (Chat.objects.all(), "wake_at"),
     }
     return {kind: _age(rows.aggregate(oldest=Min(column))["oldest"], now) for kind, (rows, column) in due.items()}
 

@@ -10,7 +10,7 @@ from django.conf import settings
 logger = logging.getLogger(__name__)
 
 # The referee has a process to itself, so that no thinking bot delays it. Each process costs about 90 MB.
-ROLES = (["--queues", "referee"], ["--queues", "bots,chores,mail,rebuilds", "--beat"])
+ROLES = (["--queues", "referee"], ["--queues", "bots,chores,mail,rebuilds,chat", "--beat"])
 
 
 class WorkerProcesses:

@@ -22,6 +22,8 @@ class Command(BaseCommand):
         chosen = set(queues.replace(",", " ").split())
         if not chosen or chosen - set(QUEUES):
             raise CommandError(f"--queues takes some of {','.join(QUEUES)}, not {queues!r}.")
+        if "mail" in chosen:  # commands written for 1.0.0 do not name it. It has a thread of its own
+            chosen.add("chat")
         processes.check_can_run_apart()
         if parent is None:
             processes.warn_of_unchecked_certificate()

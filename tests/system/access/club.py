@@ -28,6 +28,7 @@ from games.setup import friendlies
 from games.setup.start import Terms
 from notifications.delivery.recipients import Reader
 from notifications.mail import unsubscribing
+from notifications.models import Chat
 from ratings.import_export import imports
 from ratings.models import Player, Result
 from tests.games.rules.playing import seed_for
@@ -38,6 +39,7 @@ from tournaments.actions import calendars
 from tournaments.director import par
 
 MARKUP = "<i id=x>\"'"
+CHAT = "https://hooks.slack.com/services/T0/B0/NobodyMaySeeThis"
 CSRF_TOKEN = "c" * 32
 ROLES = ("visitor", "player", "rival", "bot", "outsider", "organiser", "clerk", "staff")
 
@@ -164,6 +166,7 @@ class Club:
             "unsubscribe": unsubscribing.token_for(Reader(player.pk, "", "", None)),
             "token": self.users["bot"].tokens.get().pk,
             "user": player.pk,
+            "chat": Chat.objects.create(name=MARKUP, service="slack", address=CHAT, created_at=timezone.now()).pk,
             "match_type": ContentType.objects.get_for_model(Match).pk,
             "admission": Admission.objects.get_or_create(pk=1)[0].pk,
             "identity": SiteIdentity.objects.create(name=f"Club {MARKUP}", welcome=MARKUP).pk,

@@ -36,7 +36,8 @@ from slowplay.operations import logs
 from tests.games.rules.playing import seed_for
 from tests.harness.events import seated_at
 from tests.harness.play import seen_by
-from tests.system.access.club import undone
+from tests.notifications.chat.server import chat_server
+from tests.system.access.club import CHAT, undone
 from tests.system.access.table import rows_for
 from tournaments.actions import calendars
 
@@ -217,7 +218,7 @@ def logged():
 
 
 def told_elsewhere(club, role):
-    """The personal export, the mail about the open turns, and the log of a fault whose message quotes everything."""
+    """The export, the mail and chat about the open turns, and the log of a fault whose message quotes everything."""
     QueuedNotice.objects.all().delete()
     mail.outbox, now = [], timezone.now()
     for _event, match in club.live.values():
@@ -226,6 +227,10 @@ def told_elsewhere(club, role):
         resolving.announce([in_play], now)
     export = said(club, role, "/accounts/export/", "POST")
     send_due(now + timedelta(hours=2))
+    with chat_server() as service:
+        service.connect("json")
+        while service.hears(now + timedelta(days=2)):
+            pass
 
     def fail(game, state, seat, action, chance):
         raise ValueError(state, action, vars(chance))
@@ -240,7 +245,8 @@ def told_elsewhere(club, role):
     letters = [
         f"{one.subject}\n{one.body}{one.alternatives}" for one in mail.outbox if one.to == [f"{role}@example.org"]
     ]
-    return {"export": export, "mail": "\n".join(letters), "log": log.getvalue()}
+    chat = "\n".join(str(news) for post in service.posts for news in post.body["news"])
+    return {"export": export, "mail": "\n".join(letters), "chat": chat, "log": log.getvalue()}
 
 
 def players_pages(club):
@@ -280,12 +286,17 @@ def worlds(request, scene):
         assert {match.get_absolute_url(), f"/api/v1/matches/{match.pk}/"} <= found.twin.keys()
     assert found.real["export"].startswith("302" if role == "visitor" else "200")
     assert "ValueError" in found.real["log"]
+    assert found.real["chat"].count("round_awaits") >= len(scene.live)
     assert found.real["mail"] or role in ("visitor", "staff")
     return found
 
 
 def test_no_live_seed_is_anywhere(worlds):
     assert [path for path, reply in worlds.real.items() if any(seed[8:24] in reply for seed in worlds.seeds)] == []
+
+
+def test_no_chat_address_is_anywhere(worlds):
+    assert [path for path, reply in worlds.real.items() if CHAT[-16:] in reply] == []
 
 
 def test_nothing_depends_on_what_the_reader_may_not_know(worlds):

@@ -53,7 +53,9 @@ def test_worker_and_beat_play_a_match_with_or_without_redis_and_inspect_sees_eve
         wait_until(lambda: is_listening(site.port), "the site")
 
         play_until_turn(3)
-        assert "mail-" in wait_until(lambda: "2 nodes online" in (said := inspect()) and said, "both workers")
+        nodes = wait_until(lambda: "3 nodes online" in (said := inspect()) and said, "every worker")
+        assert "mail-" in nodes
+        assert "chat-" in nodes
         redis_server.stop()
         play_until_turn(2)
         redis_server.start()

@@ -1,0 +1,3 @@
+"""The admin's pages for outgoing mail and chat channels."""
+
+from notifications.admin import chats, mail  # noqa: F401 - each registers its pages
