@@ -82,9 +82,12 @@ class Walk:
         if final not in self.tables or final not in self.order:
             return False
         winner, unbeaten = self.order[final][0], self.order.get(self.nodes[final].sources[0].slot or "", [])[:1]
+        return self.has_dropped(winner) or (bool(unbeaten) and unbeaten[0] in self.order[final][1:])
+
+    def has_dropped(self, player: Player) -> bool:
+        """Whether the player failed to advance in the upper bracket."""
         upper = ((slot, order) for slot, order in self.order.items() if slot.startswith("upper"))
-        lost_before = any(winner in order[self.nodes[slot].advance :] for slot, order in upper)
-        return lost_before or (bool(unbeaten) and unbeaten[0] in self.order[final][1:])
+        return any(player in order[self.nodes[slot].advance :] for slot, order in upper)
 
     def ready(self, node: Node) -> list[Player]:
         return [player for player in self.due.get(node.slot, ()) if player is not None and player not in self.gone]
@@ -137,7 +140,10 @@ def was_decided(event: Event, stage: int, field: Sequence[Player]) -> bool:
 
 
 def progress(event: Event, stage: int, field: Sequence[Player]) -> dict[Player, tuple[int, int]]:
-    """For each player, how far they got and their place at that table. Those still in are ahead of all who are out."""
+    """For each player, how far they got and their place at that table.
+
+    Those who are still in have place 0, and are ahead of all who are out.
+    """
     walk = Walk(event, stage, field)
     reached: dict[Player, tuple[int, int]] = defaultdict(lambda: (0, 0))
     still_in = len(walk.nodes) + 1
@@ -150,6 +156,8 @@ def progress(event: Event, stage: int, field: Sequence[Player]) -> dict[Player, 
             reached[player] = (walk.floor(node), place)
         elif player in walk.gone:
             reached[player] = (walk.floor(node), event.stages[stage].table_size)
+            if slot.startswith("final") and walk.has_dropped(player) and event.scoring_version > 1:
+                reached[player] = (node.step - 1, 1)  # behind an unbeaten finalist who has also left
         else:
             reached[player] = (still_in + (not slot.startswith("lower")), 0)
     return {player: reached[player] for player in field}

@@ -15,8 +15,9 @@ class Standing(Struct, frozen=True):
     """One row. `points` is the sum of `lines` and `adjustment`.
 
     `split` names what puts this row ahead of the next: `points`, a tie-break, `group_rank`, `points_per_round`,
-    `bracket` (went further), `table_place` (went out in the same round, better placed), `stage` (reached a later one)
-    or `disqualified` (the next row is). It is None if the two share the place, and in the last row.
+    `bracket` (went further), `table_place` (went out in the same round, better placed), `stage` (reached a later one),
+    `seed` (for a bracket's first place) or `disqualified` (the next row is). It is None if the two share the place, and
+    in the last row.
     """
 
     player: Player
@@ -86,10 +87,24 @@ def _stage_rows(event: Event, stage: int) -> Unranked:
     if settings.is_bracket:
         reached = elimination.progress(event, stage, field).items()
         rows = [_row(player, stage, sheets, {}) for player in field]
-        return rows, {player: (("bracket", -far), ("table_place", place)) for player, (far, place) in reached}
+        keys: dict[Player, Key] = {}
+        for player, (far, place) in reached:
+            keys[player] = (("bracket", -far), ("table_place", place))
+        return rows, _with_one_winner(event, rows, keys)
     if settings.groups == 1:
         return _points_rows(field, stage, sheets, settings.tiebreaks)
     return _across_groups(event, stage, league.groups_of(event, stage, field), sheets)
+
+
+def _with_one_winner(event: Event, rows: list[Standing], keys: dict[Player, Key]) -> dict[Player, Key]:
+    """If several went furthest in a bracket and none of them can play on, the best seed is first."""
+    best = min(keys.values(), default=())
+    leaders = [row for row in rows if keys[row.player] == best]
+    are_out_of_a_bracket = dict(best).get("table_place", 0) > 0
+    if len(leaders) < 2 or not are_out_of_a_bracket or event.scoring_version == 1:
+        return keys
+    best_seed = min(row.seed for row in leaders)
+    return keys | {row.player: (*best, ("seed", row.seed != best_seed)) for row in leaders}
 
 
 def table_result(event: Event, stage: int, table: Pairing) -> list[Finish]:
@@ -146,4 +161,6 @@ def _overall(event: Event) -> list[Standing]:
         rows.update((row.player, row) for row in stage_rows)
         keys.update((player, (("stage", -stage), *key)) for player, key in stage_keys.items())
     barred = {one.id for one in event.entrants if one.status == "disqualified"}
-    return _ranked(list(rows.values()), {p: (("disqualified", p in barred), *key) for p, key in keys.items()})
+    keys = {player: (("disqualified", player in barred), *key) for player, key in keys.items()}
+    unranked = list(rows.values())
+    return _ranked(unranked, _with_one_winner(event, unranked, keys))

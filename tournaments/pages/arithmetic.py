@@ -149,6 +149,8 @@ def _split(ahead: formats.Standing, behind: formats.Standing, names: Mapping[int
         return say(_("%(ahead)s and %(behind)s are level on everything, and share the place."), **pair)
     if ahead.split in wording.SPLIT_SENTENCES:
         return say(str(wording.SPLIT_SENTENCES[ahead.split]), **pair)
+    if ahead.split == "seed" and "seed" not in ahead.tiebreaks:
+        return say(_("%(ahead)s went as far as %(behind)s, and is ahead as the better seed."), **pair)
     if ahead.split == "points_per_round":
         words = _("%(ahead)s is ahead of %(behind)s on points per round, %(one)s to %(other)s.")
         return say(words, **pair, **_told_apart(ahead.points_per_round or 0, behind.points_per_round or 0))

@@ -171,3 +171,28 @@ def test_whoever_wins_the_upper_bracket_and_leaves_is_behind_all_who_play_the_fi
 
     assert places(event) == {2: 1, 3: 2, 4: 3, 1: 4}
     assert places(replace(event, scoring_version=1))[1] == 1
+
+
+def test_the_better_seed_is_first_when_both_finalists_have_left():
+    event = with_status(played(knockout(4), rounds=1), "withdrawn", 1, 2)
+
+    assert places(event) == {1: 1, 2: 2, 3: 3, 4: 3}
+    assert [row.split for row in standings(event, 0)] == ["seed", "bracket", None, None]
+    assert places(replace(event, scoring_version=1)) == {1: 1, 2: 1, 3: 3, 4: 3}
+
+
+@pytest.mark.parametrize(("players", "rounds"), [(2, 1), (4, 3)])
+def test_the_unbeaten_finalist_is_first_when_both_have_left(players, rounds):
+    event = played(double(players), won_by(2, 1), rounds=rounds)
+
+    assert places(with_status(event, "withdrawn", 1, 2)) == dict(zip([2, 1, 3, 4], range(1, players + 1), strict=False))
+
+
+def test_a_bracket_has_one_winner_when_both_finalists_are_disqualified():
+    event = with_status(played(knockout(4)), "disqualified", 1, 2)
+
+    assert places(event) == {3: 1, 4: 2, 1: 3, 2: 4}
+
+
+def test_those_who_are_still_in_a_bracket_share_the_lead():
+    assert places(played(knockout(4), rounds=1)) == {1: 1, 2: 1, 3: 3, 4: 3}

@@ -85,18 +85,14 @@ def every_entrant_has_one_place(world):
 
 
 @invariant
-def a_completed_bracket_has_one_winner(world):
+def a_finished_bracket_has_one_winner(world):
     view = world.view
-    if view.tournament["ending"] != "completed":
+    if view.status != "finished" or not view.rounds:
         return
-    last = view.rounds[-1]
-    if STAGE_KINDS[view.stage_of(last)["format"]].lives:
-        rows = world.get_list(f"standings/?stage={last['stage']}") if view.named("disqualified") else view.standings
-        winners = [row for row in rows if row["rank"] == 1]
-        # A ruling can send somebody who has left to a final that was a walkover.
-        was_walkover = not last["tables"][0]["slot"].startswith(("final", "reset"))
-        all_finalists_left = was_walkover and all(row["status"] != "entered" for row in winners)
-        assert len(winners) == 1 or all_finalists_left, "the bracket has several winners"
+    stage = view.standings[0]["stage"]  # an earlier one, if all who reached the last were disqualified
+    if stage and STAGE_KINDS[view.tournament["stages"][stage - 1]["format"]].lives:
+        winners = [row for row in view.standings if row["rank"] == 1]
+        assert len(winners) == 1, "the bracket has several winners"
 
 
 @invariant

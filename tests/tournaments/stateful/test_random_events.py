@@ -102,7 +102,7 @@ def send_the_loser_on(monkeypatch):
 
 def crown_everyone(monkeypatch):
     take_only(monkeypatch)
-    monkeypatch.setattr(elimination, "progress", lambda event, stage, field: dict.fromkeys(field, (1, 1)))
+    monkeypatch.setattr(elimination, "progress", lambda event, stage, field: dict.fromkeys(field, (1, 0)))
     return {"stages": [knockout(4)]}
 
 
