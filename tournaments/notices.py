@@ -55,6 +55,9 @@ CHECK_IN_WAITING = gettext_noop(
     "You are on the waiting list for “%(event)s”. Check in before %(start)s, or you will be passed over."
 )
 PASSED_OVER = gettext_noop("A place came free in “%(event)s”, and you were passed over because you had not checked in.")
+OVER_CAPACITY = gettext_noop(
+    "“%(event)s” has started without you. It had more entrants than places, and those who entered first were seated."
+)
 MISSED = gettext_noop("“%(event)s” has started without you, because you had not checked in.")
 START_MOVED = gettext_noop("“%(event)s” now starts %(start)s.")
 END_MOVED = gettext_noop("“%(event)s” will now end by %(end)s.")
@@ -211,6 +214,11 @@ def missed_check_in(tournament: Tournament, players: Iterable[User], now: dateti
 
 def passed_over(tournament: Tournament, players: Iterable[User], now: datetime) -> None:
     news = notice(tournament, "passed_over", Category.EVENT_NEWS, PASSED_OVER)
+    tell(tournament, replace(news, act_by=None), _ids(players), now)
+
+
+def over_capacity(tournament: Tournament, players: Iterable[User], now: datetime) -> None:
+    news = notice(tournament, "over_capacity", Category.EVENT_NEWS, OVER_CAPACITY)
     tell(tournament, replace(news, act_by=None), _ids(players), now)
 
 

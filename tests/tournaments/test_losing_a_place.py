@@ -5,13 +5,14 @@ from datetime import timedelta
 import pytest
 from msgspec.structs import replace
 
-from tests.harness.events import decide_all, direct, intent, refused, running, scheduled, swiss, told
+from tests.harness.events import decide_all, direct, intent, players_of, refused, running, scheduled, swiss, told
 from tests.harness.play import Api, bot, person
 from tests.tournaments.pages.reading import at, read, send
 from tournaments import notices
 from tournaments.actions import acts, creating
 from tournaments.actions.entering import entries
 from tournaments.director import starting
+from tournaments.models import Tournament
 from tournaments.policy import plans
 
 pytestmark = pytest.mark.django_db
@@ -41,6 +42,28 @@ def test_the_capacity_cannot_fall_below_those_who_have_a_place(make):
 
     assert "6 players already have a place" in raised.value.detail
     assert tournament.capacity == 6
+
+
+def test_an_event_that_was_stored_over_capacity_seats_those_who_entered_first():
+    players = [person() for _ in range(6)]
+    tournament = scheduled(players=players)
+    Tournament.objects.update(capacity=4)
+
+    direct(tournament, tournament.starts_at)
+
+    assert players_of(tournament) == players[:4]
+    assert [entry.player for entry in tournament.entries.filter(status="waiting")] == players[4:]
+    assert told(notices.OVER_CAPACITY) == players[4:]
+
+
+def test_nobody_who_checked_in_is_left_out_of_an_overfull_event_for_somebody_who_did_not():
+    players = [person() for _ in range(4)]
+    tournament = checking_in(players, players[1:])
+    Tournament.objects.update(capacity=2)
+
+    direct(tournament, tournament.starts_at)
+
+    assert players_of(tournament) == players[1:3]
 
 
 def test_an_event_cancelled_by_missed_check_ins_says_so_everywhere():

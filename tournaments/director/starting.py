@@ -91,8 +91,19 @@ def _settle_field(tournament: Tournament, now: datetime) -> None:
         missing = entered.filter(checked_in_at=None).exclude(player__kind=Kind.HOUSE)
         notices.missed_check_in(tournament, [entry.player for entry in missing.select_related("player")], now)
         missing.update(status=EntryStatus.MISSED)
+    _keep_to_capacity(tournament, now)
     places.promote(tournament, now, only_checked_in=checked)
     count = entered.count()
     if count and (wanted := (tournament.fill_to or 0) - count) > 0:
         taken = set(tournament.entries.values_list("player", flat=True))
         places.give(tournament, house_bots(tournament.fill_level, wanted, besides=taken), EntryStatus.ENTERED, now)
+
+
+def _keep_to_capacity(tournament: Tournament, now: datetime) -> None:
+    """Release 1.0.0 let the capacity be lowered below the field. Those who entered last go on the waiting list."""
+    if not tournament.capacity:
+        return
+    extra = list(tournament.entries.entered().select_related("player")[tournament.capacity :])
+    if extra:
+        tournament.entries.filter(pk__in=[entry.pk for entry in extra]).update(status=EntryStatus.WAITING)
+        notices.over_capacity(tournament, [entry.player for entry in extra], now)
