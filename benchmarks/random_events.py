@@ -15,8 +15,9 @@ import time
 import traceback
 from collections import Counter
 from contextlib import nullcontext
+from types import SimpleNamespace
 
-from django.db import connection
+from django.db import connection, connections
 
 from benchmarks.in_process import site_in_this_process
 from benchmarks.query_memory import remembering_queries
@@ -52,6 +53,8 @@ def run(seeds: range) -> list[int]:
 def spare_needless_work() -> None:
     gc.freeze()
     gc.set_threshold(100_000, 20, 100)
+    # There is one thread, so its connection need not be looked up by thread.
+    vars(connections)["_connections"] = SimpleNamespace(default=connections["default"])
     if connection.vendor == "sqlite":
         connection.close()
         connection.settings_dict["OPTIONS"]["cached_statements"] = 5_000

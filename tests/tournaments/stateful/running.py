@@ -68,6 +68,7 @@ def _repeatable(seed):
     ):
         chance.replace_chance(patch)
         chance.seed_chance(f"event {seed}")
+        patch.setattr("secrets.token_bytes", Random(f"codes {seed}").randbytes)
         ids = Random(f"ids {seed // EVENTS_WITH_THE_SAME_IDS}")
         patch.setattr("foundation.ids.secrets", SimpleNamespace(randbits=ids.getrandbits))
         yield clock
