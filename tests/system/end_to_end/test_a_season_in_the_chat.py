@@ -49,9 +49,9 @@ class Worker:
 def skip_the_waits(app):
     """Bring the timers forward, as time would, and send beat's hint. A message that is under way keeps its lease."""
     now = timezone.now()
-    Delivery.objects.filter(channel="chat", problem="").update(send_at=now)
-    if Chat.objects.filter(wake_at__gt=now).update(wake_at=now) or Chat.objects.filter(log=None).exists():
-        app.send_task(sending.JOB, [time.time()], queue="chat")
+    Delivery.objects.filter(channel="chat", problem="", send_at__gt=now).update(send_at=now)
+    Chat.objects.filter(wake_at__gt=now).update(wake_at=now)
+    app.send_task(sending.JOB, [time.time()], queue="chat")
 
 
 def ask(user, path, method="post", **body):
