@@ -2,36 +2,70 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from datetime import datetime
+from contextvars import ContextVar
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import F
 
 from foundation.db.locks import take_lock
 from foundation.jobs.hints import hint
-from tournaments.models import RoundStatus, Season, Status, Tournament
+from tournaments import signals
+from tournaments.models import PendingRound, RoundStatus, Season, Status, Tournament
 from tournaments.queries import duplicates, pause_ends
 
 DIRECTOR = "tournaments.direct"
 SEASONS = "tournaments.review_seasons"
+TAKE_OVER_AFTER = timedelta(seconds=15)  # the director then goes on with a large round, in case its maker has died
+
+_being_changed: ContextVar[tuple[str, ...]] = ContextVar("being_changed", default=())
 
 
 @contextmanager
-def changing(tournament: Tournament, now: datetime) -> Iterator[None]:
-    """Read the tournament afresh, in place, under its lock; afterwards save it and set its timer."""
-    with transaction.atomic():
-        take_lock(f"tournament:{tournament.pk}")
-        tournament.refresh_from_db()
-        season_before, status_before = tournament.season_id, tournament.status
+def changing(tournament: Tournament, now: datetime, *, to_cancel: bool = False) -> Iterator[None]:
+    """Read the tournament afresh, in place, under its lock; afterwards save it and set its timer.
+
+    A large round takes many transactions. One that is under way is completed first, unless the caller means to cancel,
+    and one that the caller calls for is completed afterwards.
+    """
+    is_nested = tournament.pk in _being_changed.get()  # then the outer block sees to large rounds
+    while True:
+        with transaction.atomic():
+            lock(tournament)
+            if is_nested or to_cancel or not has_pending_round(tournament):
+                with saving(tournament, now):
+                    yield
+                break
+        signals.round_pending.send(Tournament, tournament=tournament, now=now)
+    if not is_nested and has_pending_round(tournament):
+        signals.round_pending.send(Tournament, tournament=tournament, now=now)
+
+
+def lock(tournament: Tournament) -> None:
+    take_lock(f"tournament:{tournament.pk}")
+    tournament.refresh_from_db()
+
+
+@contextmanager
+def saving(tournament: Tournament, now: datetime) -> Iterator[None]:
+    season_before, status_before = tournament.season_id, tournament.status
+    token = _being_changed.set((*_being_changed.get(), tournament.pk))
+    try:
         yield
-        tournament.version += 1
-        tournament.wake_at = next_wake(tournament)
-        tournament.save()
-        if tournament.wake_at and tournament.wake_at <= now:
-            hint(DIRECTOR)
-        has_moved_on = (tournament.season_id, tournament.status) != (season_before, status_before)
-        if has_moved_on or tournament.status == Status.FINISHED:
-            season_changed([season_before, tournament.season_id], now)
+    finally:
+        _being_changed.reset(token)
+    tournament.version += 1
+    tournament.wake_at = now + TAKE_OVER_AFTER if has_pending_round(tournament) else next_wake(tournament)
+    tournament.save()
+    if tournament.wake_at and tournament.wake_at <= now:
+        hint(DIRECTOR)
+    has_moved_on = (tournament.season_id, tournament.status) != (season_before, status_before)
+    if has_moved_on or tournament.status == Status.FINISHED:
+        season_changed([season_before, tournament.season_id], now)
+
+
+def has_pending_round(tournament: Tournament) -> bool:
+    return tournament.status == Status.RUNNING and PendingRound.objects.filter(tournament=tournament).exists()
 
 
 def season_changed(season_ids: Iterable[str | None], now: datetime) -> None:

@@ -49,7 +49,7 @@ def perform(
     access.check_manager(intent.by, tournament)
     reason = checked_reason(intent, needed=needs_reason)
     fingerprint = sha256(repr((kind.value, particulars)).encode()).hexdigest()
-    with changing(tournament, intent.now):
+    with changing(tournament, intent.now, to_cancel=kind == ActKind.CANCEL):
         sent_key = _sent_key(tournament, intent.key, fingerprint)
         content_key = idempotency.Key(["same act", tournament.pk, fingerprint], COUNTS_ONCE_WITHIN)
         earlier = None

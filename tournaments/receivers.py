@@ -1,4 +1,4 @@
-"""Receives the signals of the apps below. Matches may be locked, so these only leave notes for the director."""
+"""Receives signals. When the apps below send one, matches may be locked, so a note is left for the director."""
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
@@ -18,9 +18,11 @@ from tournaments.actions import calendars, rulings
 from tournaments.actions.entering import entries
 from tournaments.chat_news import events as event_news
 from tournaments.chat_news import seasons as season_news
+from tournaments.director import large_rounds
 from tournaments.locking import DIRECTOR
 from tournaments.models import Entry, Fixture, Invitation, Note, Round, Status, Tournament
 from tournaments.policy import access
+from tournaments.signals import round_pending
 
 outbox.check(notices.ROUND_IS_RUNNING)(notice_checks.round_is_running)
 outbox.check(notices.STILL_INVITED)(notice_checks.still_invited)
@@ -31,6 +33,11 @@ outbox.check(notices.STILL_TO_MOVE)(notice_checks.still_to_move)
 @receiver(news_requested)
 def news_of_tournaments(audience: Audience, now: datetime, **_: Any) -> list[News]:
     return event_news.news_for(audience, now) + season_news.news_for(audience, now)
+
+
+@receiver(round_pending)
+def complete_large_round(tournament: Tournament, now: datetime, **_: Any) -> None:
+    large_rounds.complete(tournament, now)
 
 
 @receiver(signals.results_changed)

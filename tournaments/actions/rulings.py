@@ -13,10 +13,10 @@ from games.play import rulings as match_rulings
 from games.play.rulings import void_all
 from games.queries.match_state import match_with_id
 from ratings.ledger.intake import preview_rulings
-from tournaments import log, notices
+from tournaments import formats, log, notices
 from tournaments.actions import ruling_effects
 from tournaments.actions.ruling_effects import Later, RanksByMatch, RatingShift, RulingEffects, Scores
-from tournaments.director import rounds
+from tournaments.director import drawing, rounds
 from tournaments.log import Intent
 from tournaments.models import Act, ActKind, Fixture, RoundStatus, Status, Tournament
 from tournaments.policy import access
@@ -95,6 +95,11 @@ def rule(
         return RulingEffects()
     ranks_by_match = _ranks_by_match(match, fixture, places, whole_table)
     effects = RulingEffects()
+    foreseen_on = foreseen = None
+    if drawing.is_large(fixture.round.tournament):  # working out the effects may draw several rounds again
+        earlier = _snapshot_for(fixture)
+        foreseen_on = _grounds_for_later_rounds(earlier)
+        foreseen = ruling_effects.effects_of(earlier, fixture, ranks_by_match, later, scores)
 
     def deed(act: Act) -> bool:
         nonlocal effects
@@ -107,7 +112,10 @@ def rule(
             )
         if not any(changed):
             return False
-        effects = ruling_effects.effects_of(snapshot, fixture, ranks_by_match, later, scores)
+        if foreseen and foreseen_on == _grounds_for_later_rounds(snapshot):
+            effects = foreseen
+        else:
+            effects = ruling_effects.effects_of(snapshot, fixture, ranks_by_match, later, scores)
         act.match, act.details = match, fixture.round.position | {"ranks": places}
         if len(ranks_by_match) > 1:
             act.details["matches"] = len(ranks_by_match)
@@ -129,6 +137,14 @@ def _snapshot_for(fixture: Fixture) -> Snapshot:
     if fixture.round not in snapshot.rounds:
         raise RoundRedrawn
     return snapshot
+
+
+def _grounds_for_later_rounds(snapshot: Snapshot) -> tuple[formats.Event, list[int]]:
+    """All but the results of the running round, which keep coming in, and on which no other round rests."""
+    event = snapshot.event
+    if event.has_open_table:
+        event = msgspec.structs.replace(event, rounds=event.rounds[: -len(event.latest_rounds)])
+    return event, [played.pk for played in snapshot.rounds]
 
 
 def _ranks_by_match(match: Match, fixture: Fixture | None, places: list[int] | None, whole_table: bool) -> RanksByMatch:

@@ -1,7 +1,7 @@
 """Drawing the next round, and storing it as a draft.
 
-A large round takes seconds, so it is worked out before the tournament's lock is taken. Equal events give equal rounds,
-so the answer is remembered, and used under the lock if nothing has changed meanwhile.
+The director works a round out before it takes the tournament's lock. Equal events give equal rounds, so the answer is
+remembered, and used under the lock if nothing has changed meanwhile. A large round is left to `large_rounds`.
 """
 
 from datetime import datetime
@@ -14,6 +14,12 @@ from tournaments.models import Round, Status, Table, Tournament
 from tournaments.queries import duplicates, open_matches, snapshots
 from tournaments.queries.snapshots import Snapshot
 
+LARGE_FIELD = 32  # entrants; up to this many are paired in a moment
+
+
+def is_large(tournament: Tournament) -> bool:
+    return tournament.entries.exclude(seed=None).count() > LARGE_FIELD
+
 
 @lru_cache(maxsize=2)
 def next_round(event: formats.Event) -> formats.Round | formats.Over:
@@ -21,12 +27,12 @@ def next_round(event: formats.Event) -> formats.Round | formats.Over:
 
 
 def prepare_next_round(tournament: Tournament) -> None:
-    """Does nothing unless a round is due to be drawn."""
+    """Does nothing unless a small round is due to be drawn."""
     if tournament.status != Status.RUNNING or tournament.paused_at:
         return
     if open_matches.open_fixtures(tournament).exists() or tournament.rounds.draft():
         return
-    if duplicates.waits_for_late_entrants(tournament):
+    if duplicates.waits_for_late_entrants(tournament) or is_large(tournament):
         return
     event = snapshots.load(tournament).event
     if not event.has_open_table:  # unless somebody else has just drawn it

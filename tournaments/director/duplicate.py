@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
-from itertools import cycle
 from random import Random
 
 from accounts.models import User
@@ -20,12 +19,6 @@ from tournaments.director import forfeits, par
 from tournaments.formats import duplicate
 from tournaments.models import Fixture, Round, RoundDeal, RoundStatus, Table, Tournament
 from tournaments.queries import duplicates, open_matches
-
-
-def start_round(tournament: Tournament, played: Round, tables: Sequence[Table], now: datetime) -> list[str]:
-    """Make the round's deals, each from a new seed, and start the tables' matches. Gives the matches' ids."""
-    _fill_pools(tournament, played)
-    return _start_tables(tournament, played, tables, now)
 
 
 def keep_open(tournament: Tournament, now: datetime) -> bool:
@@ -64,8 +57,8 @@ def _seat_late_entrants(tournament: Tournament, played: Round, now: datetime) ->
     played.field += list(late)
     played.absent = [entry_id for entry_id in played.absent if entry_id not in late]
     played.save(update_fields=["field", "absent"])
-    _fill_pools(tournament, played)
-    match_ids = _start_tables(tournament, played, tables, now)
+    fill_pools(tournament, played)
+    match_ids = start_tables(tournament, played, tables, now, new_id())
     if tournament.paused_at:  # from then, so that resuming moves their limit as far as the round's
         clock_changes.pause(match_ids, tournament.paused_at)
     notices.round_started(tournament, played, User.objects.filter(pk__in=late.values()), [], now)
@@ -83,7 +76,7 @@ def _give_up_on_leavers(tournament: Tournament, now: datetime) -> None:
     forfeits.forfeit_seats(tournament, User.objects.filter(pk__in=leavers), now)
 
 
-def _fill_pools(tournament: Tournament, played: Round) -> None:
+def fill_pools(tournament: Tournament, played: Round) -> None:
     """Make the deals that the round lacks. A pool that is sized to the field grows as late entrants come."""
     stage = tournament.stage_settings[played.stage]
     lacking = duplicate.pool_of(stage, len(played.field)) - played.deals.filter(number=1).count()
@@ -95,11 +88,14 @@ def _fill_pools(tournament: Tournament, played: Round) -> None:
     RoundDeal.objects.bulk_create(made, batch_size=1000)
 
 
-def _start_tables(tournament: Tournament, played: Round, tables: Sequence[Table], now: datetime) -> list[str]:
+def start_tables(
+    tournament: Tournament, played: Round, tables: Sequence[Table], now: datetime, shuffle: str
+) -> list[str]:
+    """Gives the matches' ids. Tables that are started with the same secret `shuffle` use the deals evenly."""
     stage = tournament.stage_settings[played.stage]
     players = User.objects.in_bulk([table.players[0] for table in tables])
     house = house_bots(stage.rivals, stage.table_size)  # one to spare, since a house bot may be an entrant
-    pools = {number: cycle(deal_ids) for number, deal_ids in _shuffled_pools(played).items()}
+    pools = _shuffled_pools(played, shuffle)
     fixtures, lineups, deal_ids = [], [], []
     for table in tables:
         [entry_id], player = table.entries, players[table.players[0]]
@@ -107,7 +103,8 @@ def _start_tables(tournament: Tournament, played: Round, tables: Sequence[Table]
         for number, seating in enumerate(duplicate.seatings(entry_id, stage), 1):
             fixtures.append(Fixture(table=table, round=played, number=number, entries=seating))
             lineups.append([player if sitter == entry_id else rivals[-sitter - 1] for sitter in seating])
-            deal_ids.append(next(pools[number]))
+            pool = pools[number]
+            deal_ids.append(pool[table.number % len(pool)])
     terms = Terms(
         tournament.game,
         tournament.options,
@@ -124,12 +121,12 @@ def _start_tables(tournament: Tournament, played: Round, tables: Sequence[Table]
     return [fixture.match_id for fixture in fixtures]
 
 
-def _shuffled_pools(played: Round) -> dict[int, list[str]]:
-    """Each number's deals, in an order that nobody can foresee. Handed out in turn, they are used evenly."""
+def _shuffled_pools(played: Round, shuffle: str) -> dict[int, list[str]]:
+    """Each number's deals, in an order that nobody can foresee."""
     pools = defaultdict(list)
     for number, deal_id in played.deals.order_by("pk").values_list("number", "pk"):
         pools[number].append(deal_id)
-    random = Random(new_id())
+    random = Random(shuffle)
     for pool in pools.values():
         random.shuffle(pool)
     return pools

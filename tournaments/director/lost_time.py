@@ -2,14 +2,21 @@
 
 from datetime import datetime, timedelta
 
-from django.db.models import F, Max
+from django.db.models import F, Max, QuerySet
 
 from games.models import LiveMatch
 from tournaments import log, notices
 from tournaments.director import round_limits
-from tournaments.models import ActKind, RoundStatus, Status, Table, Tournament
+from tournaments.models import ActKind, Note, RoundStatus, Status, Table, Tournament
 from tournaments.policy import plans
 from tournaments.queries import duplicates
+
+
+def take_notes(notes: QuerySet[Note]) -> timedelta:
+    """Delete these notes. Gives the time that they say was lost."""
+    lost_by_note = dict(notes.values_list("pk", "lost")[:10_000])
+    Note.objects.filter(pk__in=list(lost_by_note)).delete()
+    return timedelta(seconds=sum(lost_by_note.values()))
 
 
 def give_back(tournament: Tournament, lost: timedelta, now: datetime) -> None:

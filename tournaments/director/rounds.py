@@ -10,6 +10,7 @@ from tournaments.models import (
     ActKind,
     Ending,
     EntryStatus,
+    PendingRound,
     Round,
     RoundStatus,
     Status,
@@ -34,11 +35,13 @@ def advance(tournament: Tournament, now: datetime, *, held_up: bool = False) -> 
     if tournament.paused_at or tournament.rounds.draft():
         return
     drop_closed_accounts(tournament, now)
+    if drawing.is_large(tournament):
+        _put_off(tournament, draw=True, publish=not tournament.review_rounds, held_up=held_up)
+        return
     snapshot = snapshots.load(tournament)
-    if (drawn := _draw(snapshot, now)) and not tournament.review_rounds:
-        dealing.deal(snapshot, *drawn, now, held_up)
-    elif drawn:
-        notices.draft_ready(tournament, drawn[0], now)
+    stored = store(snapshot, drawing.next_round(snapshot.event), now)
+    if stored and not tournament.review_rounds:
+        dealing.deal(snapshot, *stored, now, held_up)
 
 
 def publish_if_overdue(tournament: Tournament, now: datetime) -> None:
@@ -53,6 +56,9 @@ def publish(tournament: Tournament, now: datetime, *, held_up: bool) -> None:
     """Start the draft."""
     if drop_closed_accounts(tournament, now):
         redraw_draft(tournament, now)
+    if drawing.is_large(tournament) and tournament.rounds.draft():
+        _put_off(tournament, publish=True, held_up=held_up)
+        return
     snapshot = snapshots.load(tournament)
     if snapshot.draft:
         dealing.deal(snapshot, snapshot.draft, snapshot.tables[snapshot.draft.pk], now, held_up)
@@ -64,10 +70,12 @@ def redraw_draft(tournament: Tournament, now: datetime) -> None:
     if draft is None:
         return
     log.record(tournament, ActKind.REDRAW, now, details=draft.position)
-    draft.delete()
     drop_closed_accounts(tournament, now)
-    if (drawn := _draw(snapshots.load(tournament), now)) and draft.publishes_at:
-        Round.objects.filter(pk=drawn[0].pk).update(publishes_at=draft.publishes_at)
+    if drawing.is_large(tournament):
+        _put_off(tournament, draw=True)
+        return
+    snapshot = snapshots.load(tournament)
+    store(snapshot, drawing.next_round(snapshot.event), now)
 
 
 def drop_closed_accounts(tournament: Tournament, now: datetime) -> bool:
@@ -97,16 +105,33 @@ def after_change(tournament: Tournament, now: datetime, *, held_up: bool = False
         advance(tournament, now, held_up=held_up)
 
 
-def _draw(snapshot: Snapshot, now: datetime) -> tuple[Round, list[Table]] | None:
-    """Store the next round as a draft, or finish the tournament if there is none."""
-    tournament, drawn = snapshot.tournament, drawing.next_round(snapshot.event)
+def store(snapshot: Snapshot, drawn: formats.Round | formats.Over, now: datetime) -> tuple[Round, list[Table]] | None:
+    """Store the next round as the draft, in place of any other. With no next round, finish the tournament."""
+    tournament = snapshot.tournament
+    replaced = tournament.rounds.draft()
+    if replaced:
+        replaced.delete()
     if isinstance(drawn, formats.Over):
         _finish(snapshot, Ending.COMPLETED if drawn.reason == "completed" else Ending.TOO_FEW_LEFT, now)
         return None
     publishes_at = None
-    if tournament.review_rounds:
+    if replaced and replaced.publishes_at:
+        publishes_at = replaced.publishes_at
+    elif tournament.review_rounds:
         publishes_at = round_limits.review_end(tournament, snapshot.event, drawn.stage, now)
-    return drawing.store_draft(snapshot, drawn, now, publishes_at)
+    draft, tables = drawing.store_draft(snapshot, drawn, now, publishes_at)
+    if tournament.review_rounds and not replaced:
+        notices.draft_ready(tournament, draft, now)
+    return draft, tables
+
+
+def _put_off(tournament: Tournament, *, draw: bool = False, publish: bool = False, held_up: bool = False) -> None:
+    """Leave the work to `large_rounds`, which does it as soon as the caller releases the lock."""
+    pending, _is_new = PendingRound.objects.get_or_create(tournament=tournament)
+    pending.must_draw |= draw
+    pending.must_publish |= publish
+    pending.held_up |= held_up
+    pending.save()
 
 
 def _finish(snapshot: Snapshot, ending: Ending, now: datetime) -> None:

@@ -1,6 +1,6 @@
 """The director: starts tournaments and follows each round with the next, whenever a timer or a note asks."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from django.db.models import Q
 
@@ -35,7 +35,7 @@ def direct(tournament_id: str, now: datetime) -> None:
         drawing.prepare_first_round(tournament)
     with changing(tournament, now):
         # Take the notes before reading results, so that a result that comes later still has its note.
-        if lost := _take_notes(tournament):
+        if lost := lost_time.take_notes(tournament.notes.all()):
             lost_time.give_back(tournament, lost, now)
         if tournament.is_coming:
             _prepare(tournament, now)
@@ -47,12 +47,6 @@ def direct(tournament_id: str, now: datetime) -> None:
             rounds.advance(tournament, now, held_up=was_paused)
         elif tournament.status == Status.FINISHED:
             rounds.after_change(tournament, now)
-
-
-def _take_notes(tournament: Tournament) -> timedelta:
-    notes = dict(tournament.notes.values_list("pk", "lost")[:10_000])
-    Note.objects.filter(pk__in=list(notes)).delete()
-    return timedelta(seconds=sum(notes.values()))
 
 
 def _prepare(tournament: Tournament, now: datetime) -> None:

@@ -6,6 +6,7 @@ from tournaments.models.duplicates import RoundDeal
 from tournaments.models.entries import HOLDING, Entry, EntryStatus, Invitation
 from tournaments.models.events import Admits, Ending, Forecast, Level, Mode, Note, Seeding, Status, Tournament
 from tournaments.models.log import Act, ActKind, Adjustment
+from tournaments.models.pending import PendingRound
 from tournaments.models.recurrences import Recurrence, Repeat
 from tournaments.models.rounds import Fixture, Round, RoundStatus, Table
 from tournaments.models.seasons import Season
@@ -27,6 +28,7 @@ __all__ = [
     "Level",
     "Mode",
     "Note",
+    "PendingRound",
     "Recurrence",
     "Repeat",
     "Round",

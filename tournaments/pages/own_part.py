@@ -11,6 +11,7 @@ from games.clocks import deadlines
 from games.models import Seat
 from games.models import Status as MatchStatus
 from games.queries.match_state import awaited_seats, most_urgent_first
+from tournaments.locking import has_pending_round
 from tournaments.models import HOLDING, Admits, Entry, EntryStatus, Round, RoundStatus, Status, Table, Tournament
 from tournaments.pages import tables, wording
 from tournaments.pages.tables import TableCard
@@ -159,6 +160,8 @@ def _while_resting(tournament: Tournament, latest: Round, entry: Entry, *, has_p
             return _("You are out of the bracket. Your place follows when the tournament ends.")
     if latest.status == RoundStatus.FINISHED:
         return _("This round is over, and the next has yet to start.")
+    if not has_played and has_pending_round(tournament):
+        return _("The tables are being set up. Look again in a moment.")
     if has_played and stage.at_once:
         return _("All your tables are over. The league ends when the other tables do.")
     if has_played and stage.is_duplicate:

@@ -90,12 +90,13 @@ def _entrants(tournament: Tournament) -> tuple[formats.Entrant, ...]:
 
 def matches_of(fixtures: QuerySet[Fixture]) -> tuple[dict[int, list[str]], dict[int, list[formats.Match]]]:
     """The matches' ids and their results, each by table id and in the order of the series."""
+    listed = list(fixtures.values_list("pk", "table", "entries"))  # before the seats, since more may be dealt meanwhile
     seats = defaultdict(list)
     seated = Seat.objects.filter(match__in=fixtures.values("pk"))
     for match_id, *seat in seated.values_list("match_id", "match__status", "rank", "score", "tiebreak", "forfeit"):
         seats[match_id].append(seat)
     match_ids, results = defaultdict(list), defaultdict(list)
-    for match_id, table_id, entries in fixtures.values_list("pk", "table", "entries"):
+    for match_id, table_id, entries in listed:
         match_ids[table_id].append(match_id)
         results[table_id].append(_match(tuple(entries), seats[match_id]))
     return match_ids, results

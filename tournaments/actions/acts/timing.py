@@ -14,7 +14,7 @@ from tournaments import notices
 from tournaments.actions.acts.definition import Wording, organiser_act
 from tournaments.director import editions, pauses, round_limits, rounds, starting
 from tournaments.log import Intent
-from tournaments.models import Act, ActKind, Ending, RoundStatus, Status, Table, Tournament
+from tournaments.models import Act, ActKind, Ending, PendingRound, RoundStatus, Status, Table, Tournament
 from tournaments.policy import access
 from tournaments.queries import duplicates, open_matches
 
@@ -158,6 +158,7 @@ def cancel(tournament: Tournament, intent: Intent, act: Act, *, end_series: bool
         return False
     access.check_not_over(tournament)
     void_all(open_matches.open_match_ids(tournament), act.reason, act.by, act.made_at)
+    PendingRound.objects.filter(tournament=tournament).delete()
     tournament.rounds.filter(status=RoundStatus.DRAFT).delete()
     tournament.rounds.running().update(status=RoundStatus.FINISHED, finished_at=intent.now)
     if end_series:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts import blocks, guests, names
@@ -97,14 +96,14 @@ def enter_guest(tournament: Tournament, intent: Intent, name: str) -> tuple[Entr
         return enter(tournament, intent, guests.find_or_add(tournament.organiser, name).username)
 
 
-@transaction.atomic
 def enter_all(tournament: Tournament, intent: Intent, player_names: Sequence[str]) -> bool:
     """As `enter`: all of them or, on a refusal, none. Says whether any is new."""
-    made = [
-        enter(tournament, replace(intent, key=intent.key and f"{intent.key}/{place}"), name)
-        for place, name in enumerate(player_names)
-    ]
-    return any(is_new for _entry, is_new in made)
+    any_is_new = False
+    with changing(tournament, intent.now):
+        for place, name in enumerate(player_names):
+            _entry, is_new = enter(tournament, replace(intent, key=intent.key and f"{intent.key}/{place}"), name)
+            any_is_new |= is_new
+    return any_is_new
 
 
 def check_in(tournament: Tournament, intent: Intent, name: str = "") -> Entry:

@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import ClassVar
 
 from django import forms
-from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
 from accounts import guests
@@ -60,19 +59,18 @@ class AddGuests(_OnEntrants):
     def prepare(self) -> None:
         self.fields["names"].widget.attrs["autocapitalize"] = "words"
 
-    @transaction.atomic
     def perform(self, intent: Intent) -> object:
-        added = [self._add(replace(intent, key=""), name) for name in self.cleaned_data["names"]]
+        with changing(self.tournament, intent.now):
+            added = [self._add(replace(intent, key=""), name) for name in self.cleaned_data["names"]]
         return any(added)
 
     def _add(self, intent: Intent, name: str) -> bool:
         tournament = self.tournament
         if admission.takes_players(tournament) or tournament.is_over:
             return entries.enter_guest(tournament, intent, name)[1]
-        with changing(tournament, intent.now):
-            admission.check_takes_guests(tournament)
-            guest = guests.find_or_add(tournament.organiser, name)
-            return bool(invite_substitute(tournament, intent, player=guest.username))
+        admission.check_takes_guests(tournament)
+        guest = guests.find_or_add(tournament.organiser, name)
+        return bool(invite_substitute(tournament, intent, player=guest.username))
 
 
 class AddBots(_OnEntrants):
