@@ -7,15 +7,18 @@ import allauth.account.admin
 import django.contrib.auth.admin  # noqa: F401 - both register what is taken out below
 from django import forms
 from django.contrib import admin, messages
+from django.contrib.admin.helpers import ActionForm
 from django.contrib.auth.models import Group
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from accounts.lifecycle import moderation
-from accounts.models import Admission, User
+from accounts.models import LONGEST_REASON, Admission, User
 from accounts.pages.viewer import player_of
 from accounts.players import free_name
 from foundation.admin import NoAddOrDelete, WithActions
@@ -29,11 +32,16 @@ class AccountForm(forms.ModelForm):
         return free_name(self.cleaned_data["username"], besides=self.instance)
 
 
+class ActionFormWithReason(ActionForm):
+    reason = forms.CharField(label=_("Reason, for a ban:"), max_length=LONGEST_REASON, required=False)
+
+
 @admin.register(User)
 class AccountAdmin(NoAddOrDelete, WithActions):
     """Accounts are made by signing up and ended by closing, so that results keep their players."""
 
     form = AccountForm
+    action_form = ActionFormWithReason
     list_display = ["username", "kind", "standing", "is_organiser", "is_superuser", "owner", "date_joined"]
     list_filter = ["kind", "is_active", "is_approved_bot", "is_organiser", "is_superuser"]
     list_select_related = ["owner"]
@@ -55,15 +63,26 @@ class AccountAdmin(NoAddOrDelete, WithActions):
 
     @admin.display(description=_("standing"))
     def standing(self, user: User) -> Any:
-        return _("closed") if user.closed_at else _("active") if user.is_active else _("banned")
+        if user.closed_at:
+            return _("closed")
+        standing = _("active") if user.is_active else _("banned")
+        if not moderation.is_changeable(user):
+            return standing
+        link = _("Ban…") if user.is_active else _("See the ban")
+        return format_html('{} · <a href="{}">{}</a>', standing, reverse("conduct:ban", args=[user.username]), link)
 
     @admin.action(description=_("Ban, with their bots, and forfeit their seats"))
     def ban(self, request: HttpRequest, users: QuerySet[User]) -> None:
-        self._each(request, users, _("Banned."), lambda user: moderation.ban(user, player_of(request), timezone.now()))
+        """Bans many at once, with no end. A script written for release 1.0.0 sends no `reason` field."""
+        reason, by = request.POST.get("reason", "").strip(), player_of(request)
+        if "reason" in request.POST and not reason:
+            self.message_user(request, _("A ban needs a reason. The banned player will read it."), messages.ERROR)
+            return
+        self._each(request, users, _("Banned."), lambda user: moderation.ban(user, by, timezone.now(), reason))
 
     @admin.action(description=_("Lift the ban"))
     def unban(self, request: HttpRequest, users: QuerySet[User]) -> None:
-        self._each(request, users, _("The ban is lifted."), moderation.unban)
+        self._each(request, users, _("The ban is lifted."), lambda user: moderation.unban(user, timezone.now()))
 
     @admin.action(description=_("Approve these bots for the ladder"))
     def approve(self, request: HttpRequest, users: QuerySet[User]) -> None:
@@ -73,7 +92,7 @@ class AccountAdmin(NoAddOrDelete, WithActions):
     def withdraw_approval(self, request: HttpRequest, users: QuerySet[User]) -> None:
         self._each(request, users, _("The approval is withdrawn."), moderation.withdraw_approval)
 
-    def _each(self, request: HttpRequest, users: QuerySet[User], done: Any, act: Callable[[User], None]) -> None:
+    def _each(self, request: HttpRequest, users: QuerySet[User], done: Any, act: Callable[[User], object]) -> None:
         for user in users:
             try:
                 act(user)

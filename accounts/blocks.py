@@ -30,11 +30,15 @@ def is_someone_else(viewer: User, player: User) -> bool:
     return is_member and player.owner_or_own_id != viewer.owner_or_own_id
 
 
+def check_may_block(by: User, player: User) -> None:
+    if not is_someone_else(by, player):
+        raise Refusal(409, "cannot_block", _("You can block only other players and their bots."))
+
+
 @transaction.atomic
 def block(by: User, player: User, now: datetime) -> None:
     """The invitations that wait between the two end. Blocking twice is harmless."""
-    if not is_someone_else(by, player):
-        raise Refusal(409, "cannot_block", _("You can block only other players and their bots."))
+    check_may_block(by, player)
     take_lock(f"blocks:{by.pk}")
     if has_blocked(by, player):
         return

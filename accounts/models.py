@@ -1,7 +1,7 @@
 """Accounts, their tokens, blocks and bans, and who may sign up."""
 
 import secrets
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from django.contrib.auth import models as auth
 from django.db import models
@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts import names
+from foundation.jobs.due import Timed
 
 
 class Kind(models.TextChoices):
@@ -128,6 +129,40 @@ class Block(models.Model):
 
     def __str__(self) -> str:
         return f"Block {self.pk}"
+
+
+LONGEST_REASON = 500
+
+
+class Bans(models.QuerySet["Ban"]):
+    def in_force(self) -> Self:
+        return self.filter(lifted_at=None)
+
+    def shutting_out(self, user: User) -> "Ban | None":
+        """The account's own ban or its owner's, whichever lasts longer."""
+        bans = self.in_force().filter(user__in=[user.pk, user.owner_or_own_id])
+        return bans.order_by(models.F("ends_at").desc(nulls_first=True)).first()
+
+
+class Ban(Timed):
+    """Why, and for how long, an account and its bots are shut out. `User.is_active` is what shuts them out."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="bans")
+    by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
+    reason = models.CharField(max_length=LONGEST_REASON, blank=True)
+    made_at = models.DateTimeField(null=True)  # release 1.0.0 kept no date, author or reason
+    ends_at = models.DateTimeField(null=True)
+    lifted_at = models.DateTimeField(null=True)  # when it ran out, was lifted, or was replaced by another
+
+    objects = Bans.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["user"], condition=models.Q(lifted_at=None), name="one_ban_in_force")
+        ]
+
+    def __str__(self) -> str:
+        return f"Ban {self.pk}"
 
 
 class Admission(models.Model):

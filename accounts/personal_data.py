@@ -3,18 +3,24 @@
 from typing import Any
 
 from allauth.account.models import EmailAddress
-from django.db.models import F
+from django.db.models import F, Q
 from django.dispatch import receiver
 
 from accounts.availability.quiet_hours import Rest
 from accounts.guests import guests_of
-from accounts.models import User
+from accounts.models import Ban, User
 from accounts.signals import export_requested
 
 
 @receiver(export_requested)
 def add_to_export(user: User, **_: Any) -> dict[str, Any]:
-    return {"account": account(user), "bots": bots(user), "guests": guests(user), "blocks": blocks(user)}
+    return {
+        "account": account(user),
+        "bots": bots(user),
+        "guests": guests(user),
+        "blocks": blocks(user),
+        "bans": bans(user),
+    }
 
 
 def account(user: User) -> dict[str, Any]:
@@ -50,6 +56,11 @@ def guests(user: User) -> dict[str, Any]:
 
 def blocks(user: User) -> list[Any]:
     return list(user.blocks.order_by("pk").values("made_at", name=F("blocked__username")))
+
+
+def bans(user: User) -> list[Any]:
+    found = Ban.objects.filter(Q(user=user) | Q(user__owner=user)).order_by("pk")
+    return list(found.values("reason", "made_at", "ends_at", "lifted_at", name=F("user__username")))
 
 
 def _tokens(user: User) -> list[Any]:

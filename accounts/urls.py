@@ -2,7 +2,7 @@
 
 from django.urls import include, path
 
-from accounts.pages import settings, signup
+from accounts.pages import banned, settings, signup
 
 own = [
     path("settings/", settings.overview, name="settings"),
@@ -14,6 +14,7 @@ own = [
 
 urlpatterns = [
     path("accounts/", include((own, "accounts"))),
+    path("accounts/inactive/", banned.banned),  # in place of allauth's page
     path("accounts/", include("allauth.urls")),
     path("i18n/setlang/", settings.set_language, name="set_language"),
 ]

@@ -39,6 +39,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
     "slowplay",
+    "conduct",
     "tournaments",
     "matchmaking",
     "ratings",

@@ -40,6 +40,7 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("", home_page.home, name="home"),
     path("", include("games.pages.urls")),
+    path("", include("conduct.urls")),
     path("", include("accounts.urls")),
     path("", include("notifications.urls")),
     path("", include("ratings.urls")),

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from accounts import names
+from accounts.auth import ban_terms
 from accounts.auth.signup_policy import may_sign_up
 from accounts.models import User
 from accounts.players import free_name
@@ -70,6 +71,10 @@ class AccountAdapter(DefaultAccountAdapter):
             super().pre_authenticate(request, **credentials)
         except ValidationError:
             raise too_many_attempts() from None
+
+    def respond_user_inactive(self, request: HttpRequest, user: User) -> Any:
+        ban_terms.remember_sign_in(request, user)
+        return super().respond_user_inactive(request, user)
 
     def add_message(
         self, request: HttpRequest, level: int, message_template: str | None = None, *args: Any, **kwargs: Any

@@ -12,7 +12,7 @@ from django.db import transaction
 from django.db.models import Model, Q
 
 from accounts import names, signals
-from accounts.models import Block, GuestName, Kind, Token, User
+from accounts.models import Ban, Block, GuestName, Kind, Token, User
 from accounts.players import UNUSABLE_PASSWORD
 from foundation.ids import new_id
 
@@ -27,6 +27,7 @@ def close_account(user: User, now: datetime) -> None:
         Token.objects.filter(user__in=accounts).delete()
         EmailAddress.objects.filter(user__in=accounts).delete()
         GuestName.objects.filter(player__in=accounts).delete()
+        Ban.objects.filter(user__in=accounts).delete()
         Block.objects.filter(Q(by__in=accounts) | Q(blocked__in=accounts)).delete()
         signals.accounts_closed.send(User, users=accounts, now=now)
     if user.kind != Kind.GUEST:

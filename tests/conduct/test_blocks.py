@@ -12,6 +12,7 @@ from games.models import Match
 from games.play import casual_games
 from games.setup import friendlies, rematches
 from games.setup.start import Terms
+from tests.accounts.visitors import signed_in
 from tests.harness.events import intent, refused, running, scheduled, told
 from tests.harness.play import Api, bot, person, staff, start
 from tests.matchmaking.scenes import join, names_at, resign, run
@@ -186,3 +187,14 @@ def test_a_block_is_in_the_blockers_export_alone_and_goes_when_either_account_cl
     close_account(ann, timezone.now())
 
     assert not Block.objects.exists()
+
+
+def test_a_player_blocks_from_a_profile_and_unblocks_from_the_settings(ann, troll):
+    browser, url = signed_in(ann), f"/players/{bot('trollbot', owner=troll)}/block/"
+    assert url in browser.get("/players/trollbot/").text
+    assert "the block is on its owner" in browser.get(url).text
+
+    browser.post(url, {"intent": "block"})
+    assert "/players/troll/block/" in browser.get("/accounts/settings/").text
+
+    assert "You have blocked nobody" in browser.post("/players/troll/block/", {"intent": "unblock"}, follow=True).text

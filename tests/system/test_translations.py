@@ -15,6 +15,7 @@ from tests.harness.site import MANAGE, ROOT, clean_environment
 
 SOURCES = [
     "accounts",
+    "conduct",
     "foundation",
     "games",
     "matchmaking",

@@ -1,5 +1,6 @@
 """What a ruling would do to a tournament, worked out on its snapshot. Nothing here writes."""
 
+import dataclasses
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
@@ -147,6 +148,21 @@ def effects_of(
         later_rounds=affected,
         needs_choice=any(one.kind != "pairing" for one in affected),
         redraw_voids=len(matches_in(snapshot, doomed)),
+        redraws_draft=snapshot.draft is not None,
+    )
+
+
+def effects_of_voiding(snapshot: Snapshot, fixtures: Iterable[Fixture]) -> RulingEffects:
+    """What voiding all these finished matches would do to the standings, if later rounds are kept."""
+    event = snapshot.event
+    for fixture in fixtures:
+        event = with_ruling(dataclasses.replace(snapshot, event=event), fixture, {fixture.pk: None})
+    cancelled = snapshot.tournament.status == Status.CANCELLED
+    affected = [] if cancelled else affected_rounds(snapshot, event)
+    return RulingEffects(
+        standings=_standing_changes(snapshot, event, None),
+        later_rounds=affected,
+        needs_choice=any(one.kind != "pairing" for one in affected),
         redraws_draft=snapshot.draft is not None,
     )
 

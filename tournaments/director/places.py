@@ -51,6 +51,7 @@ def give(tournament: Tournament, players: Sequence[User], status: EntryStatus, n
             "rating",
             "deviation",
             "removed",
+            "banned",
             "is_substitute",
         ],
     )
@@ -90,8 +91,8 @@ def take_away(
     `removed` says that a manager withdrew them. Someone who leaves a duplicate stage by choice keeps their deals.
     """
     held_a_place = entry.status == EntryStatus.ENTERED
-    entry.status, entry.removed = status, removed
-    entry.save(update_fields=["status", "removed"])
+    entry.status, entry.removed, entry.banned = status, removed, False
+    entry.save(update_fields=["status", "removed", "banned"])
     if duplicates.running_round(tournament):
         if removed or status != EntryStatus.WITHDRAWN:
             forfeits.forfeit_seats(tournament, [entry.player], now)

@@ -74,9 +74,14 @@ class Entry(models.Model):
         return f"Entry {self.pk} in {self.tournament_id}"
 
     def get_status_display(self) -> str:  # type: ignore[no-redef]  # in place of Django's
-        if self.banned and self.status == EntryStatus.WITHDRAWN and not self.player.is_active:
+        if self.withdrawn_by_ban and not self.player.is_active:
             return gettext("banned")
         return str(EntryStatus(self.status).label)
+
+    @property
+    def withdrawn_by_ban(self) -> bool:
+        """It stays true after the ban has ended, until the player comes back."""
+        return self.banned and self.status == EntryStatus.WITHDRAWN
 
     @property
     def was_removed(self) -> bool:

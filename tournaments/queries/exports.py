@@ -75,9 +75,17 @@ def standings_csv(tournament: Tournament, stage: int | None = None) -> bytes:
 def _write_standings(tournament: Tournament, stage: int | None) -> bytes:
     rows = standings.with_entries(standings.standings_of(tournament, stage))
     tiebreaks = list(dict.fromkeys(name for row, _ in rows for name in row.tiebreaks))
+    headings = ["rank", "player", "points", *tiebreaks, "stage", "status"]
+    # Only where it says something, so that every other file keeps the columns that programs know.
+    has_bans = any(entry.withdrawn_by_ban for _, entry in rows)
+    if has_bans:
+        headings.append("withdrawn_by_ban")
     lines: list[list[Any]] = []
     for row, entry in rows:
         figures = [round(row.tiebreaks[name], 4) if name in row.tiebreaks else None for name in tiebreaks]
         stage_number = None if row.stage is None else row.stage + 1
-        lines.append([row.rank, entry.player.username, round(row.points, 4), *figures, stage_number, entry.status])
-    return write_csv(["rank", "player", "points", *tiebreaks, "stage", "status"], lines)
+        line = [row.rank, entry.player.username, round(row.points, 4), *figures, stage_number, entry.status]
+        if has_bans:
+            line.append("true" if entry.withdrawn_by_ban else "false")
+        lines.append(line)
+    return write_csv(headings, lines)

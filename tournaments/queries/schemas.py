@@ -49,6 +49,7 @@ class EntryState(Struct):
     rating: float | None
     team: str | None
     place: int | None
+    withdrawn_by_ban: bool
 
 
 class SeatingReason(Struct):
@@ -108,6 +109,7 @@ class StandingState(Struct):
     chance_of_cut: float | None
     deals: list[float | None]
     margin: float | None
+    withdrawn_by_ban: bool
 
 
 class ActState(Struct):
@@ -162,9 +164,17 @@ def _previous_editions(tournaments: Sequence[Tournament]) -> dict[str, str]:
 
 
 def entry_state(entry: Entry) -> EntryState:
-    name, checked_in = entry.player.username, entry.checked_in_at is not None
-    team = entry.team or None
-    return EntryState(name, entry.status, entry.entered_at, checked_in, entry.seed, entry.rating, team, entry.place)
+    return EntryState(
+        player=entry.player.username,
+        status=entry.status,
+        entered_at=entry.entered_at,
+        checked_in=entry.checked_in_at is not None,
+        seed=entry.seed,
+        rating=entry.rating,
+        team=entry.team or None,
+        place=entry.place,
+        withdrawn_by_ban=entry.withdrawn_by_ban,
+    )
 
 
 def rounds_seen_by(tournament: Tournament, viewer: access.Viewer) -> QuerySet[Round]:
@@ -206,6 +216,7 @@ def standing_states(tournament: Tournament, rows: Sequence[formats.Standing]) ->
             tiebreaks=row.tiebreaks,
             split=row.split,
             status=entry.status,
+            withdrawn_by_ban=entry.withdrawn_by_ban,
             stage=None if row.stage is None else row.stage + 1,
             group=row.group,
             adjustment=row.adjustment,

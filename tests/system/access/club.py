@@ -19,6 +19,7 @@ from django.utils import timezone
 from accounts import guests
 from accounts.auth.tokens import issue_token
 from accounts.models import Admission
+from conduct import cases
 from foundation.http import rate_limits
 from foundation.models import SiteIdentity
 from games.catalogue import OFFERINGS
@@ -99,6 +100,7 @@ class Club:
         self._hold_a_night()
         self.live = {game: self._table_in_play(game) for game in OFFERINGS}
         self.places["own_match"] = self.live[self.places["game"]][1].pk
+        self._complain()
 
     def call(self, role, method, path, body=None, *, csrf=True, **extra):
         """Pages are called with the role's session and the API with its token. A bot has only a token."""
@@ -186,6 +188,13 @@ class Club:
             "guest": guest.pk,
             "claim": guests.claim_code_of(guest),
         }
+
+    def _complain(self):
+        """The evidence has every match of the player's: finished, live and sealed."""
+        player = self.users["player"]
+        case = cases.complain_of_player(self.users["rival"], player, MARKUP, timezone.now())
+        case.matches.set(Match.objects.filter(seats__player=player, started_at__isnull=False))
+        self.places["case"] = case.pk
 
     def _table_in_play(self, game):
         """Where all choose at once, the player has chosen."""

@@ -179,6 +179,13 @@ PAGES = [
     *both(MANAGERS, "/organise/{coming}/", "settings/", "roster/"),
     *get(MANAGERS, "/organise/{event}/", "draft/", *(f"{act}/" for act in ACTS)),
     *post(MANAGERS, "/organise/{event}/", "draft/", "cancel/", reason="Why not"),
+    # Blocks, reports to staff, and bans
+    *both(PEOPLE, "/players/rival/block/", intent="block"),
+    *both(PEOPLE, "/", "players/rival/complaint/", "matches/{match}/complaint/", text="Why not"),
+    *get(STAFF, "/cases/"),
+    *both(STAFF, "/cases/{case}/", note="Why not"),
+    *both(STAFF, "/players/player/ban/", reason="Why not", void="{finished}"),
+    *post(STAFF, "/players/player/ban/", intent="lift"),
     # One's own account
     *both(PEOPLE, "/", "accounts/settings/", "accounts/close/", "notices/"),
     *post(PEOPLE, "/accounts/", "vacation/", "export/", days="1"),

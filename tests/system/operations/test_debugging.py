@@ -12,7 +12,8 @@ from tests.harness.site import ROOT, Site
 
 pytestmark = pytest.mark.slow
 
-SOURCE = "accounts foundation games matchmaking notifications ratings slowplay tournaments locale static templates"
+APPS = "accounts conduct foundation games matchmaking notifications ratings slowplay tournaments"
+SOURCE = f"{APPS} locale static templates"
 
 
 @pytest.mark.parametrize(("host", "url"), [("0.0.0.0", "http://localhost"), ("127.0.0.1", "https://play.example.org")])

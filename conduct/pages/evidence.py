@@ -1,0 +1,28 @@
+"""Matches as staff see them in a case: only what anyone may know, and never a card or a move."""
+
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from games.boards import game_name
+from games.models import Match, Seat
+
+MOST_SHOWN = 100
+
+
+class Exhibit(NamedTuple):
+    match: Match
+    game: str
+    seats: list[Seat]
+    shows_result: bool
+
+
+def exhibits(matches: QuerySet[Match]) -> list[Exhibit]:
+    """Latest first. A match that is live or sealed shows only who sits at it."""
+    latest = list(matches.order_by("-started_at", "pk").prefetch_related("seats__player")[:MOST_SHOWN])
+    sealed = set(Match.objects.sealed().filter(pk__in=[match.pk for match in latest]).values_list("pk", flat=True))
+    found = []
+    for match in latest:
+        shows_result = match.is_over and match.pk not in sealed
+        found.append(Exhibit(match, game_name(match.game), list(match.seats.all()), shows_result))
+    return found
