@@ -15,6 +15,7 @@ class Category(models.TextChoices):
     EVENT_NEWS = "event_news", _("News of your tournament")
     EVENT_OVER = "event_over", _("A tournament is over")
     MATCH_OVER = "match_over", _("A friendly match is over")
+    SITE_NEWS = "site_news", _("News of the site")
 
     @property
     def is_about_a_turn(self) -> bool:

@@ -195,3 +195,19 @@ class ChatMessage(models.Model):
 
     def __str__(self) -> str:
         return f"Message {self.pk}"
+
+
+class Announcement(models.Model):
+    """What staff tell all members. See notifications.announcements."""
+
+    text = models.TextField(_("announcement"), max_length=1000)
+    made_at = models.DateTimeField()
+    last_member_id = models.BigIntegerField(default=0)  # notices are queued for members up to this one
+    is_queued = models.BooleanField(default=False)  # for all of them
+
+    class Meta:
+        verbose_name = _("announcement")
+        verbose_name_plural = _("announcements")
+
+    def __str__(self) -> str:
+        return f"Announcement {self.pk}"

@@ -2,10 +2,11 @@
 
 from django.http import HttpRequest
 from django.template.loader import render_to_string
+from django.utils import timezone
 
 from accounts.models import User
 from foundation.panels import panel
-from notifications import reach
+from notifications import announcements, reach
 from notifications.mail import stuck
 from notifications.models import Chat
 
@@ -22,6 +23,12 @@ def warn_if_out_of_reach(request: HttpRequest, category: str) -> str:
         return ""
     cure = reach.cure_for(request.user.pk, category)
     return render_to_string("notifications/out_of_reach.html", {"cure": cure}) if cure else ""
+
+
+@panel("top_of_home")
+def news_of_the_site(request: HttpRequest, subject: None) -> str:
+    latest = announcements.current(timezone.now())[:3]
+    return render_to_string("notifications/announcements.html", {"announcements": latest}) if latest else ""
 
 
 @panel("home")

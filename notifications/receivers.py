@@ -10,10 +10,12 @@ from django.utils.translation import get_language_from_request
 
 from accounts.models import User
 from accounts.signals import accounts_closed, preferences_changed
-from notifications import outbox, preferences
+from notifications import announcements, outbox, preferences
 from notifications.models import ChannelPreferences, Chat, Preferences, QueuedNotice, Subscription
 from notifications.pages.views import SUBSCRIBED_HERE
 from notifications.push import subscriptions
+
+outbox.check(announcements.CHECK)(announcements.with_their_text)
 
 
 @receiver([user_logged_in, preferences_changed])

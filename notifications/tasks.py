@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from foundation.jobs.registry import job
+from notifications import announcements
 from notifications.chat import sending as chat_sending
 from notifications.delivery import queue
 from notifications.mail import letters, mail_channel
@@ -27,6 +28,12 @@ def send_push(now: datetime) -> bool:
 @job(chat_sending.JOB, queue="chat", every=5)
 def send_to_chats(now: datetime) -> bool:
     return chat_sending.send_due(now)
+
+
+@job(announcements.JOB, queue="mail", every=10)
+def queue_announcements(now: datetime) -> bool:
+    announcements.queue_next_batch(now)
+    return False
 
 
 @job("notifications.prune", queue="mail", every=600)

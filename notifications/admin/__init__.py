@@ -1,3 +1,3 @@
-"""The admin's pages for outgoing mail and chat channels."""
+"""The admin's pages for announcements, outgoing mail and chat channels."""
 
-from notifications.admin import chats, mail  # noqa: F401 - each registers its pages
+from notifications.admin import announcing, chats, mail  # noqa: F401 - each registers its pages

@@ -36,6 +36,9 @@ def test_what_the_first_release_had_queued_and_chosen_is_kept(old_models):
     queue("Waiting.", mail_at=NOON + minutes(2), push_at=NOON + minutes(1))
     queue("Failing.", mail_at=NOON + minutes(3), mail_tries=9)
     old_models["preferences"].objects.create(user_id=ann.pk, push_off=Category.values[1:], mail_sent_at=NOON)
+    unsubscribed = reader()
+    released = [category for category in Category.values if category != Category.SITE_NEWS]
+    old_models["preferences"].objects.create(user_id=unsubscribed.pk, mail_off=released)
     old_models["letter"].objects.create(recipients=[], content=b"Hello", created_at=NOON, send_at=NOON, tries=2)
 
     upgrade()
@@ -46,6 +49,7 @@ def test_what_the_first_release_had_queued_and_chosen_is_kept(old_models):
         ("Failing.", "mail", NOON + minutes(3), 9),
     }
     assert preferences.wanted_by(ann.pk) == {"mail": Category.values, "push": Category.values[:1]}
+    assert preferences.wanted_by(unsubscribed.pk)["mail"] == []
     assert Letter.objects.get().failures == 2
     assert mails_at(NOON + minutes(29)) == []
     [mail] = mails_at(NOON + minutes(30))

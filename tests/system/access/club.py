@@ -29,7 +29,7 @@ from games.setup import friendlies
 from games.setup.start import Terms
 from notifications.delivery.recipients import Reader
 from notifications.mail import unsubscribing
-from notifications.models import Chat
+from notifications.models import Announcement, Chat
 from ratings.import_export import imports
 from ratings.models import Player, Result
 from tests.games.rules.playing import seed_for
@@ -160,6 +160,7 @@ class Club:
     def _keep_records(self):
         player, game = self.users["player"], self.places["game"]
         calendars.renew(player, timezone.now())
+        Announcement.objects.create(text=MARKUP, made_at=timezone.now(), is_queued=True)
         unconfirmed = EmailAddress.objects.create(user=player, email="new@example.org")
         results = f"match,played_at,player,rank\n1,2024-03-01,{MARKUP[:8]},1\n1,2024-03-01,Bo,2\n"
         self.places |= {

@@ -210,6 +210,7 @@ ADMIN = [
     *both(STAFF, "/admin/password_change/"),
     *post(ANYONE, "/admin/logout/"),  # it only redirects those who are not staff
     *both(STAFF, "/admin/notifications/letter/"),
+    *both(STAFF, "/admin/notifications/announcement/", text="Hello"),
     *get(STAFF, "/admin/notifications/chat/", "", "{chat}/", "{chat}/history/"),
     *both(STAFF, "/admin/notifications/chat/", "add/", "{chat}/change/", "{chat}/log/", "{chat}/delete/"),
     *admin_of("tournaments/tournament", "{event}", add=STAFF),
