@@ -13,19 +13,19 @@ from games.pages.game_list import box_of, shelf
 
 
 def index(request: HttpRequest) -> HttpResponse:
-    return render(request, "games/rules/site/index.html", {"shelf": shelf()})
+    return render(request, "games/rules/shared/index.html", {"shelf": shelf()})
 
 
 def fair_play(request: HttpRequest) -> HttpResponse:
     context = {"shelf": shelf(), "longest_vacation": vacations.LONGEST_DAYS, "days_a_year": vacations.DAYS_A_YEAR}
-    return render(request, "games/rules/site/fair_play.html", context)
+    return render(request, "games/rules/shared/fair_play.html", context)
 
 
 def rulebook(request: HttpRequest, game: str) -> HttpResponse:
     box = box_of(game)
     options = [(option, box.presenter.options[option.name]) for option in box.rules.options]
     context = {"box": box, "shelf": shelf(), "options": options, **_figures(game)}
-    return render(request, [f"games/rules/{game}.html", "games/rules/site/game.html"], context)
+    return render(request, [f"games/rules/{game}.html", "games/rules/shared/game.html"], context)
 
 
 def _figures(game: str) -> dict[str, Any]:
