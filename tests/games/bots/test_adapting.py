@@ -8,12 +8,13 @@ import pytest
 from benchmarks.bot_strangers import bluffer, caller_at, undercutter
 from games.arena.shown import Heading, Witnesses
 from games.bots.kaeng import callers
+from games.bots.kaeng.expert import expert
 from games.bots.pets import carelessness
 from games.bots.wriggle.belief import habits
 from games.catalogue import OFFERINGS
 from games.rules.chance import SeededChance
 from games.rules.position import Position
-from tests.games.rules.playing import SEED
+from tests.games.rules.playing import SEED, KaengScene
 
 
 def sight_after(game, options, rounds, rival):
@@ -56,3 +57,12 @@ def test_rivals_who_call_on_the_odds_are_not_taken_for_bold_callers():
     kinds = callers.kinds_of(sight_after("kaeng", {"deals": 20}, 8, OFFERINGS["kaeng"].bots["normal"]))
 
     assert kinds[1:, callers.LIMIT >= 14].sum(axis=1).max() < 0.05
+
+
+@pytest.mark.parametrize(("limit", "action"), [(20, "draw"), (4, "call")])
+def test_a_low_hand_waits_for_a_rash_caller_to_pay_the_penalty(monkeypatch, limit, action):
+    known = np.tile(np.equal(callers.LIMIT, limit), (2, 1)).astype(float)
+    monkeypatch.setattr(callers, "kinds_of", lambda sight: known)
+    scene = KaengScene("KC QC 9D 8D 7D", "AC 2D 2H 3C 4D", stock="JS").discard("KC")
+
+    assert expert(scene.sight(), Random(1))["type"] == action

@@ -44,6 +44,13 @@ def test_bots_choose_legally_after_any_play_and_leave_their_sight_alone(game, se
         assert sight == before
 
 
+def test_the_kaeng_expert_can_discard_after_the_last_card_of_the_stock():
+    sight = KaengScene("KC QC 9D 8D 7D", "AC 2D 3H 4C 5D", stock="JS").move(type="draw").sight()
+    sight = replace(sight, view=sight.view | {"stock": 0})
+
+    assert OFFERINGS["kaeng"].bots["expert"](sight, Random(1)) in sight.legal
+
+
 @pytest.mark.parametrize(("game", "seats"), TABLES)
 def test_a_table_of_stand_ins_plays_to_a_real_result(game, seats):
     offering, random = OFFERINGS[game], Random(8)
