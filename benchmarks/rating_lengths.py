@@ -14,7 +14,7 @@ from statistics import mean, stdev
 from benchmarks.rating_worlds import FIRST_DAY
 from games.arena.contests import Contest
 from games.arena.matches import play
-from ratings.engine.pool import Played, Pool
+from ratings.engine.population import Played, Population
 from ratings.engine.tally import Accuracy
 from ratings.ledger.lengths import length_of
 
@@ -40,13 +40,13 @@ def world(game: str, count: int, seed: int) -> Iterator[Played[str]]:
 
 def scored(matches: list[Played[str]]) -> tuple[float, float, float]:
     """The log-loss; how far the long player is ahead of the short one over the second half; the power learned."""
-    pool, accuracy = Pool[str](), Accuracy()
+    population, accuracy = Population[str](), Accuracy()
     late: dict[str, list[float]] = {SHORT: [], LONG: []}
-    for number, (match, outcome) in enumerate(zip(matches, pool.play(matches), strict=True)):
+    for number, (match, outcome) in enumerate(zip(matches, population.play(matches), strict=True)):
         accuracy.add_match(match.ranks, outcome.effects)
         if match.players[0] in late and number >= len(matches) / 2:
             late[match.players[0]].append(outcome.effects[0].after)
-    power = pool.calibration.power[pool.calibration.published.column]
+    power = population.calibration.power[population.calibration.published.column]
     return accuracy.log_loss, mean(late[LONG]) - mean(late[SHORT]), power
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.rating_rivals import RIVALS, Matches, decided
 from benchmarks.rating_worlds import simulated_matches
-from ratings.engine.pool import Pool
+from ratings.engine.population import Population
 from ratings.engine.tally import Accuracy
 from ratings.files import COMMAND_LIMITS, read_results
 
@@ -18,7 +18,7 @@ WORLDS = {"mostly luck": (40, 0), "mixed": (120, 0), "mostly skill": (350, 0), "
 
 
 def slowplay(matches: Matches) -> Iterator[float]:
-    for match, outcome in zip(matches, Pool[str]().play(matches), strict=True):
+    for match, outcome in zip(matches, Population[str]().play(matches), strict=True):
         yield from (outcome.effects[a].expected[b] for a, b in decided(match.ranks))
 
 

@@ -10,7 +10,7 @@ import trueskill
 from elote import EloCompetitor
 from openskill.models import PlackettLuce
 
-from ratings.engine.pool import Playable
+from ratings.engine.population import Playable
 
 Matches = Sequence[Playable[str]]
 

@@ -16,7 +16,7 @@ from benchmarks.rating_worlds import simulated_matches
 from foundation.db.bulk_writes import insert
 from games.catalogue import OFFERINGS
 from games.models import Match, Status
-from ratings.engine.pool import MATCHES_TO_ESTABLISH
+from ratings.engine.population import MATCHES_TO_ESTABLISH
 from ratings.models import Ledger, Player, Rating, Result
 from tests.harness.site import MANAGE
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from random import Random
 
 from ratings.engine.chances import sample_ranks
-from ratings.engine.pool import Played
+from ratings.engine.population import Played
 
 FIRST_DAY = datetime(2020, 1, 1, tzinfo=UTC)
 

@@ -18,10 +18,10 @@ from games.catalogue import LEVELS
 from games.clocks import outages
 from games.models import Match, Seat
 from games.setup.start import start_matches
-from matchmaking import pairing, pools
+from matchmaking import cohorts, pairing
+from matchmaking.cohorts import Cohort, Waiting
 from matchmaking.models import Ending, Placement, Wish
 from matchmaking.pairing import Seeker
-from matchmaking.pools import Pool, Waiting
 from ratings.queries.current import current_ratings
 
 TABLES_AT_ONCE = 50
@@ -29,21 +29,21 @@ SHORTEST_RUN = 1.0  # seconds, after which the other jobs of its worker may have
 TABLES_REMEMBERED = 3  # a player's opponents at this many latest tables are avoided
 USUAL_LEVEL = "normal"
 PAUSE_FOR_OTHER_WRITERS = 0.026  # seconds: at first, a writer that waits for SQLite's lock tries every 25 ms or sooner
-_CLAIMED_FIELDS = (*Pool._fields, "keep", "wanted", "made_at", "recent_company")
+_CLAIMED_FIELDS = (*Cohort._fields, "keep", "wanted", "made_at", "recent_company")
 
 
 def seat_waiting_players(now: datetime) -> bool:
     """Give each waiting player one table at most. Says whether more may be possible."""
     began = time.monotonic()
-    ready = pools.ready_pools(now)
+    ready = cohorts.ready_cohorts(now)
     if not ready or outages.clock_time(now) < now.timestamp():  # in an outage nobody could reach their table
         return False
     started = 0
     stop_after = None
-    for pool, members in ready.items():
-        with try_later_if_it_fails(pool.among(pools.available(now)), now, f"The queue of {pool.game} failed"):
-            seekers = pools.seekers_of(pool, members, now)
-            tables = pairing.pair(seekers, pool.seats, others_are_playing=pools.others_are_playing(pool, now))
+    for cohort, members in ready.items():
+        with try_later_if_it_fails(cohort.among(cohorts.available(now)), now, f"The queue of {cohort.game} failed"):
+            seekers = cohorts.seekers_of(cohort, members, now)
+            tables = pairing.pair(seekers, cohort.seats, others_are_playing=cohorts.others_are_playing(cohort, now))
             as_read = {wish.player_id: wish for wish in members}
             for batch in batches(tables, TABLES_AT_ONCE):
                 elapsed = time.monotonic() - began
@@ -53,24 +53,26 @@ def seat_waiting_players(now: datetime) -> bool:
                     return True
                 if started and connection.vendor == "sqlite":
                     time.sleep(PAUSE_FOR_OTHER_WRITERS)
-                started += _start_tables(pool, batch, as_read, now + timedelta(seconds=elapsed))
+                started += _start_tables(cohort, batch, as_read, now + timedelta(seconds=elapsed))
     return started > 0
 
 
 @transaction.atomic
-def _start_tables(pool: Pool, tables: Sequence[Sequence[Seeker]], as_read: dict[int, Waiting], now: datetime) -> int:
+def _start_tables(
+    cohort: Cohort, tables: Sequence[Sequence[Seeker]], as_read: dict[int, Waiting], now: datetime
+) -> int:
     """Says how many were started. A table is dropped if one of its wishes has changed since it was read."""
-    wishes = _claim_wishes(pool, [as_read[seeker.id] for table in tables for seeker in table], now)
+    wishes = _claim_wishes(cohort, [as_read[seeker.id] for table in tables for seeker in table], now)
     tables = [table for table in tables if all(seeker.id in wishes for seeker in table)]
     if not tables:
         return 0
-    house = _House(pool, now)
+    house = _House(cohort, now)
     lineups = []
     for table in tables:
         lineup = [wishes[seeker.id].player for seeker in table] + house.bots_for(table)
         SystemRandom().shuffle(lineup)  # moving first can matter
         lineups.append(lineup)
-    matches = start_matches(pool.terms(), lineups, now)
+    matches = start_matches(cohort.terms(), lineups, now)
 
     seats = Seat.objects.filter(match__in=matches).exclude(player__kind=Kind.HOUSE).values_list("pk", "player_id")
     sql.insert(Placement._meta.db_table, [{"seat_id": pk, "wish_id": wishes[player].pk} for pk, player in seats])
@@ -81,14 +83,14 @@ def _start_tables(pool: Pool, tables: Sequence[Sequence[Seeker]], as_read: dict[
     return len(matches)
 
 
-def _claim_wishes(pool: Pool, as_read: Sequence[Waiting], now: datetime) -> dict[int, Wish]:
+def _claim_wishes(cohort: Cohort, as_read: Sequence[Waiting], now: datetime) -> dict[int, Wish]:
     """Lock them and their accounts, so that leaving, a ban or a vacation comes wholly before or after. Never waits."""
     read = {wish.player_id: (wish.made_at, wish.recent_company) for wish in as_read}
-    wishes = pools.waiting(now).filter(game=pool.game, player__in=list(read)).select_related("player")
+    wishes = cohorts.waiting(now).filter(game=cohort.game, player__in=list(read)).select_related("player")
     wishes = wishes.only(*_CLAIMED_FIELDS, "player__kind")
     claimed = {}
     for wish in wishes.select_for_update(no_key=True, skip_locked=True):
-        if Pool.of(wish) == pool and (wish.made_at, wish.recent_company) == read[wish.player_id]:
+        if Cohort.of(wish) == cohort and (wish.made_at, wish.recent_company) == read[wish.player_id]:
             claimed[wish.player_id] = wish
     return claimed
 
@@ -110,13 +112,13 @@ def _after_seating(wish: Wish, match: Match, table: Sequence[Seeker]) -> sql.Row
 class _House:
     """House bots for the empty seats, of the level whose rating is nearest to the table's."""
 
-    def __init__(self, pool: Pool, now: datetime) -> None:
-        self._pool, self._now = pool, now
+    def __init__(self, cohort: Cohort, now: datetime) -> None:
+        self._cohort, self._now = cohort, now
         self._bots: dict[str, Sequence[User]] = {}
         self._ratings: dict[str, float] = {}
 
     def bots_for(self, table: Sequence[Seeker]) -> list[User]:
-        empty_seats = self._pool.seats - len(table)
+        empty_seats = self._cohort.seats - len(table)
         if not empty_seats:
             return []
         if not self._bots:
@@ -127,6 +129,6 @@ class _House:
 
     def _load(self) -> None:
         for level in LEVELS:
-            self._bots[level] = house_bots(level, self._pool.seats - 1)
+            self._bots[level] = house_bots(level, self._cohort.seats - 1)
             first = self._bots[level][0]
-            self._ratings[level] = current_ratings(self._pool.game, [first.pk], self._now)[first.pk].rating
+            self._ratings[level] = current_ratings(self._cohort.game, [first.pk], self._now)[first.pk].rating

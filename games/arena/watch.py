@@ -1,4 +1,4 @@
-"""Says whose code a worker is running. The memory is shared, so the pool can read it if the worker hangs or dies."""
+"""Says whose code a worker is running. The memory is shared, so the arena can read it if the worker hangs or dies."""
 
 import ctypes
 import time

@@ -47,8 +47,8 @@ def weigh_rivals(fits: Array, rivals: list[int], alike: float) -> tuple[Array, f
     """The chance of each kind of player, and the chance that the rivals all play alike.
 
     `fits` is the logarithm of each kind's prior times how well it explains the play. It has a row for each seat, and a
-    last one for the rivals taken as one player. Rivals who play alike are learnt sooner, since their moves are
-    pooled. `alike` is the chance that they play alike, before any play.
+    last one for the rivals taken as one player. Rivals who play alike are learnt sooner, since their moves
+    count together. `alike` is the chance that they play alike, before any play.
     """
     explained = np.logaddexp.reduce(fits, axis=1)
     odds = np.log(alike / (1 - alike)) + explained[-1] - explained[rivals].sum()

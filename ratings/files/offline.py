@@ -10,7 +10,7 @@ from rich.cells import cell_len, set_cell_size
 
 from foundation.db.batches import rare_garbage_collection
 from foundation.spreadsheets import csv_chunks
-from ratings.engine.pool import MATCHES_TO_ESTABLISH, Pool, Rating
+from ratings.engine.population import MATCHES_TO_ESTABLISH, Population, Rating
 from ratings.engine.tally import COIN_LOSS, Accuracy
 from ratings.engine.update import Effect
 from ratings.files import PastMatch
@@ -19,9 +19,9 @@ Forecast = tuple[PastMatch, list[Effect]]
 
 
 @rare_garbage_collection()
-def rate_matches(matches: Iterable[PastMatch], predictions: Path | None = None) -> tuple[Pool[str], Accuracy]:
-    pool, accuracy = Pool[str](), Accuracy()
-    forecasts = _forecasts(pool, accuracy, matches)
+def rate_matches(matches: Iterable[PastMatch], predictions: Path | None = None) -> tuple[Population[str], Accuracy]:
+    population, accuracy = Population[str](), Accuracy()
+    forecasts = _forecasts(population, accuracy, matches)
     if predictions is None:
         for _ in forecasts:
             pass
@@ -30,12 +30,12 @@ def rate_matches(matches: Iterable[PastMatch], predictions: Path | None = None) 
             chunks = csv_chunks(("match", "a", "b", "p"), _pairs(forecasts))
             # Programs read this file, and a byte order mark would spoil the first column's name.
             file.writelines(chunk for chunk in chunks if chunk != codecs.BOM_UTF8)
-    return pool, accuracy
+    return population, accuracy
 
 
-def _forecasts(pool: Pool[str], accuracy: Accuracy, matches: Iterable[PastMatch]) -> Iterator[Forecast]:
+def _forecasts(population: Population[str], accuracy: Accuracy, matches: Iterable[PastMatch]) -> Iterator[Forecast]:
     ahead, behind = tee(matches)
-    for match, outcome in zip(behind, pool.play(ahead), strict=True):
+    for match, outcome in zip(behind, population.play(ahead), strict=True):
         accuracy.add_match(match.ranks, outcome.effects)
         yield match, outcome.effects
 
@@ -46,9 +46,9 @@ def _pairs(forecasts: Iterable[Forecast]) -> Iterator[tuple[str, str, str, float
             yield match.id, match.players[a], match.players[b], effects[a].expected[b]
 
 
-def leaderboard_lines(pool: Pool[str], accuracy: Accuracy, at: datetime) -> Iterator[str]:
+def leaderboard_lines(population: Population[str], accuracy: Accuracy, at: datetime) -> Iterator[str]:
     """Provisional players come after the others and have no place, unless everyone is provisional."""
-    ratings = sorted(pool.ratings(at).items(), key=lambda item: (-item[1].rating, item[0]))
+    ratings = sorted(population.ratings(at).items(), key=lambda item: (-item[1].rating, item[0]))
     established = [(name, rating) for name, rating in ratings if not rating.provisional]
     provisional = [(name, rating) for name, rating in ratings if rating.provisional]
     width = max(len("Player"), *(cell_len(name) for name, _ in ratings))
@@ -60,9 +60,9 @@ def leaderboard_lines(pool: Pool[str], accuracy: Accuracy, at: datetime) -> Iter
         yield f"Provisional, with fewer than {MATCHES_TO_ESTABLISH} matches or none in the file's last year:"
         for name, rating in provisional:
             yield _player_line("-", set_cell_size(name, width), rating)
-    setting = pool.calibration.published
+    setting = population.calibration.published
     yield ""
-    yield f"Matches: {pool.calibration.matches:,}. Players: {len(ratings):,}."
+    yield f"Matches: {population.calibration.matches:,}. Players: {len(ratings):,}."
     yield f"Skill spreads {setting.spread:.0f} points either way, so one match is {setting.luck:.0%} luck."
     yield f"Log-loss of the predictions: {accuracy.log_loss:.4f} (a coin scores {COIN_LOSS:.4f}; lower is better)."
 

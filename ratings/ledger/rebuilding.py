@@ -83,7 +83,7 @@ class Draft:
                 storage.save_lines(ledger, lines)
         for players in paced(batches(progress(sorted(moved), len(moved), "Saving ratings"))):
             with self.locked() as ledger:
-                storage.replace_ratings(ledger, self.replay.pool, players)
+                storage.replace_ratings(ledger, self.replay.population, players)
         self.last_result = max((entry.id for entry in entries), default=self.last_result)
 
     def late_entries(self) -> list[Entry]:
@@ -95,13 +95,15 @@ class Draft:
         marked = set(Result.objects.filter(ledger=self.game, over_limit=True).values_list("pk", flat=True))
         with self.locked() as ledger:
             late = self.late_entries()
-            pool = self.replay.pool
-            may_move_many = len(late) >= pool.matches_to_review and len(pool.skills) > storage.MOST_RATINGS_AT_ONCE
+            population = self.replay.population
+            may_move_many = (
+                len(late) >= population.matches_to_review and len(population.skills) > storage.MOST_RATINGS_AT_ONCE
+            )
             if len(late) > MOST_LATE_RESULTS or may_move_many:
                 return None
             lines = [line for _, added in self.replay.run(late) for line in added]
             storage.save_lines(ledger, lines)
-            storage.replace_ratings(ledger, pool, {line.player_id for line in lines})
+            storage.replace_ratings(ledger, population, {line.player_id for line in lines})
             over_limit, doubtful = set(self.replay.over_limit), {entry.id for entry in late}
             storage.mark_over_limit((marked | doubtful) - over_limit, over=False)
             storage.mark_over_limit(over_limit - marked, over=True)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 from django.db.models import QuerySet
 
-from ratings.engine.pool import Pool
+from ratings.engine.population import Population
 from ratings.engine.tally import Tally
 from ratings.ledger.repeat_limits import Repeats
 from ratings.models import Player, Result
@@ -71,7 +71,7 @@ def stored_links() -> dict[int, int]:
 @dataclass
 class Replay:
     links: Mapping[int, int] = field(default_factory=dict)  # from an imported name to its account's player
-    pool: Pool[int] = field(default_factory=Pool)
+    population: Population[int] = field(default_factory=Population)
     tally: Tally = field(default_factory=Tally)
     repeats: Repeats = field(default_factory=Repeats)
     over_limit: list[int] = field(default_factory=list)
@@ -79,7 +79,7 @@ class Replay:
     def run(self, entries: Iterable[Entry]) -> Iterator[tuple[Entry, list[ChangeRow]]]:
         """Each entry that counts, with the lines that it adds to its players' histories."""
         ahead, behind = tee(self.counted(entries))
-        for entry, (effects, recalibration) in zip(behind, self.pool.play(ahead), strict=True):
+        for entry, (effects, recalibration) in zip(behind, self.population.play(ahead), strict=True):
             players, ranks, ordered = entry.players, entry.ranks, sorted(entry.ranks)
             self.tally.accuracy.add_match(ranks, effects)
             if entry.match_id:  # a file's rows are not in seat order
@@ -93,10 +93,10 @@ class Replay:
 
     def final_ratings(self, entries: Iterable[Entry]) -> dict[int, float]:
         """Only the ratings at the end. It is quicker than `run`, which also makes the histories."""
-        for _ in self.pool.play(self.counted(entries)):
+        for _ in self.population.play(self.counted(entries)):
             pass
-        setting = self.pool.calibration.published
-        return {player: skill.published(setting)[0] for player, skill in self.pool.skills.items()}
+        setting = self.population.calibration.published
+        return {player: skill.published(setting)[0] for player, skill in self.population.skills.items()}
 
     def counted(self, entries: Iterable[Entry]) -> Iterator[Entry]:
         for entry in entries:

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from foundation.db.batches import batches
 from foundation.db.bulk_writes import insert
 from ratings.engine.calibration import UNCALIBRATED, Calibration
-from ratings.engine.pool import Pool
+from ratings.engine.population import Population
 from ratings.engine.tally import Tally
 from ratings.engine.update import Skill
 from ratings.ledger import repeat_limits
@@ -42,12 +42,12 @@ def resume(ledger: Ledger, entries: Sequence[Entry]) -> Replay:
 
     A review may move everyone, so before one it has every player, unless there are too many to save at once.
     """
-    pool, ratings = Pool[int](calibration_of(ledger)), ratings_of(ledger)
-    if len(entries) < pool.matches_to_review or has_many_ratings(ledger):
+    population, ratings = Population[int](calibration_of(ledger)), ratings_of(ledger)
+    if len(entries) < population.matches_to_review or has_many_ratings(ledger):
         ratings = ratings.filter(player__in={player for entry in entries for player in entry.players})
     for player, belief, matches, last_day in ratings.values_list("player", *Skill._fields):
-        pool.skills[player] = Skill(bytes(belief), matches, last_day)
-    replay = Replay(pool=pool, tally=tally_of(ledger))
+        population.skills[player] = Skill(bytes(belief), matches, last_day)
+    replay = Replay(population=population, tally=tally_of(ledger))
     recent = ledger.results.filter(
         circle__in={entry.circle for entry in entries if entry.circle},
         played_at__gt=entries[0].played_at - repeat_limits.WINDOW,
@@ -65,20 +65,25 @@ def save_lines(ledger: Ledger, lines: Iterable[Sequence[Any]]) -> None:
     insert(Change, ["ledger_id", "generation", *ChangeRow._fields], rows)
 
 
-def replace_ratings(ledger: Ledger, pool: Pool[int], players: Collection[int]) -> None:
+def replace_ratings(ledger: Ledger, population: Population[int], players: Collection[int]) -> None:
     for batch in batches(players):
         ratings_of(ledger).filter(player__in=batch).delete()
-    add_ratings(ledger, pool, sorted(players))
+    add_ratings(ledger, population, sorted(players))
 
 
-def add_ratings(ledger: Ledger, pool: Pool[int], players: Iterable[int]) -> None:
-    setting = pool.calibration.published
+def add_ratings(ledger: Ledger, population: Population[int], players: Iterable[int]) -> None:
+    setting = population.calibration.published
     for batch in batches(players):
         about = Player.objects.filter(pk__in=batch).values_list(
             "pk", "name", "user__username", "user__kind", "user__is_active"
         )
         rows = [
-            (pk, *pool.skills[pk].published(setting), *pool.skills[pk], *listing(username or name, kind, is_active))
+            (
+                pk,
+                *population.skills[pk].published(setting),
+                *population.skills[pk],
+                *listing(username or name, kind, is_active),
+            )
             for pk, name, username, kind, is_active in about
         ]
         insert(
@@ -94,7 +99,7 @@ def mark_over_limit(result_ids: Iterable[int], *, over: bool) -> None:
 
 
 def save_progress(ledger: Ledger, replay: Replay) -> None:
-    calibration = replay.pool.calibration
+    calibration = replay.population.calibration
     ledger.calibration, ledger.tally = calibration.to_bytes(), msgspec.msgpack.encode(replay.tally)
     ledger.setting_row, ledger.setting_column = calibration.published.row, calibration.published.column
     ledger.save()

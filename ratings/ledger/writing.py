@@ -40,14 +40,14 @@ def append(ledger: Ledger, results: Sequence[Result]) -> None:
     replay = storage.resume(ledger, entries)
     lines = [line for _, added in replay.run(entries) for line in added]
     storage.mark_over_limit(replay.over_limit, over=True)
-    is_recalibration = replay.pool.calibration.published != ledger.setting
+    is_recalibration = replay.population.calibration.published != ledger.setting
     if is_recalibration and storage.has_many_ratings(ledger):
         # A rebuild moves everyone without holding the lock. One that is under way takes in these results too.
         if ledger.stale_since is None:
             mark_stale(ledger, entries[0].played_at)
         return
     storage.save_lines(ledger, lines)
-    storage.replace_ratings(ledger, replay.pool, {line.player_id for line in lines})
+    storage.replace_ratings(ledger, replay.population, {line.player_id for line in lines})
     storage.save_progress(ledger, replay)
 
 

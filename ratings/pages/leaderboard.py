@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from games.boards import presenter_of
 from games.catalogue import OFFERINGS
-from ratings.engine.pool import MATCHES_TO_ESTABLISH
+from ratings.engine.population import MATCHES_TO_ESTABLISH
 from ratings.files import LONGEST_NAME
 from ratings.ledger import repeat_limits
 from ratings.models import Board

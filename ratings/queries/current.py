@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from ratings import models
 from ratings.engine.calibration import START, Setting
-from ratings.engine.pool import Rating, day_of, rating_after_idling
+from ratings.engine.population import Rating, day_of, rating_after_idling
 from ratings.ledger.lengths import length_of
 from ratings.ledger.storage import calibration_of
 

@@ -17,7 +17,7 @@ from foundation.db import sql
 from foundation.refusals import Refusal
 from games.catalogue import OFFERINGS
 from ratings.engine.calibration import Setting
-from ratings.engine.pool import IDLE_LIMIT, MATCHES_TO_ESTABLISH, day_of, rating_after_idling
+from ratings.engine.population import IDLE_LIMIT, MATCHES_TO_ESTABLISH, day_of, rating_after_idling
 from ratings.ledger.players import Name, searchable
 from ratings.models import IS_LISTED, Board, Ledger, Rating
 

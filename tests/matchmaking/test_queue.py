@@ -17,7 +17,7 @@ from games.referee import resolving
 from games.setup import hosting
 from matchmaking import pairing, seating, wishes
 from matchmaking.models import Wish
-from ratings.engine.pool import Rating
+from ratings.engine.population import Rating
 from ratings.ledger import intake, repeat_limits
 from ratings.models import Result
 from tests.accounts.visitors import signed_in
@@ -98,7 +98,7 @@ def test_ratings_decide_who_meets_and_which_house_bots_come(monkeypatch):
         users = User.objects.filter(pk__in=ids)
         return {user.pk: Rating(ratings.get(user.username, 1500), 50, 9, False) for user in users}
 
-    monkeypatch.setattr("matchmaking.pools.current_ratings", current_ratings)
+    monkeypatch.setattr("matchmaking.cohorts.current_ratings", current_ratings)
     monkeypatch.setattr("matchmaking.seating.current_ratings", current_ratings)
     players = [person(name) for name in ("ann", "bo", "cy", "di")]
     join(*players)
@@ -285,7 +285,7 @@ def test_nobody_is_seated_during_an_outage():
     assert len(run(601)) == 1
 
 
-def test_a_pool_that_fails_holds_up_no_other(caplog):
+def test_a_cohort_that_fails_holds_up_no_other(caplog):
     join(person(), person(), game="pets")
     Wish.objects.update(options={"gone": 1})
     join(person(), person())

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from games.models import Ending, Match, Seat, Status
 from games.signals import results_changed
-from ratings.engine.pool import Played, Pool
+from ratings.engine.population import Played, Population
 from ratings.ledger import intake, rebuilding
 from ratings.models import Change, Rating
 
@@ -41,6 +41,6 @@ def histories():
 
 def fresh_run(matches):
     """The model's own ratings for (players, ranks, time), and perhaps a length."""
-    pool = Pool()
-    list(pool.play(Played([str(player) for player in players], *rest) for players, *rest in matches))
-    return {name: rating.rating for name, rating in pool.ratings(timezone.now()).items()}
+    population = Population()
+    list(population.play(Played([str(player) for player in players], *rest) for players, *rest in matches))
+    return {name: rating.rating for name, rating in population.ratings(timezone.now()).items()}

@@ -12,7 +12,7 @@ from django.db import connection
 from django.utils import timezone
 
 from benchmarks.rating_worlds import FIRST_DAY, simulated_matches
-from ratings.engine.pool import Played, Pool
+from ratings.engine.population import Played, Population
 from ratings.engine.tally import Accuracy
 from ratings.files import read_results
 from ratings.import_export import imports
@@ -25,10 +25,10 @@ from tests.ratings.scenes import catch_up, finish, fresh_run, ratings
 
 
 def rate(matches):
-    pool, accuracy = Pool(), Accuracy()
-    for match, outcome in zip(matches, pool.play(matches), strict=True):
+    population, accuracy = Population(), Accuracy()
+    for match, outcome in zip(matches, population.play(matches), strict=True):
         accuracy.add_match(match.ranks, outcome.effects)
-    return pool, accuracy.log_loss
+    return population, accuracy.log_loss
 
 
 @pytest.mark.parametrize(
@@ -51,9 +51,9 @@ def test_it_learns_how_a_lead_grows_with_length_and_predicts_better(power):
     world = simulated_matches(2000, players=20, spread=160, sizes=[3], lengths=[0.2, 1, 4], power=power)
     matches = list(world)
 
-    pool, loss = rate(matches)
+    population, loss = rate(matches)
 
-    assert pool.calibration.stretch(2) == pytest.approx(2**power, rel=0.06)
+    assert population.calibration.stretch(2) == pytest.approx(2**power, rel=0.06)
     assert loss < rate([match._replace(length=1) for match in matches])[1]
 
 

@@ -8,13 +8,13 @@ import pytest
 from benchmarks.rating_worlds import FIRST_DAY, simulated_matches, true_strengths
 from ratings.engine.calibration import Calibration
 from ratings.engine.chances import chance_ahead, sample_ranks
-from ratings.engine.pool import Played, Pool
+from ratings.engine.population import Played, Population
 from ratings.engine.tally import COIN_LOSS, Accuracy, Tally
 
 
 def run(matches):
-    pool = Pool()
-    return pool, list(pool.play(matches))
+    population = Population()
+    return population, list(population.play(matches))
 
 
 def accuracy_of(matches, outcomes):
@@ -57,7 +57,7 @@ def test_the_points_against_each_opponent_add_up_to_the_change(rated):
 
 
 def test_a_rating_moves_only_by_lines_that_its_player_can_read(history, rated):
-    pool, outcomes = rated
+    population, outcomes = rated
     ratings = defaultdict(lambda: 1500.0)
     for match, outcome in zip(history, outcomes, strict=True):
         for player, effect in [*zip(match.players, outcome.effects, strict=True), *outcome.recalibration.items()]:
@@ -65,7 +65,7 @@ def test_a_rating_moves_only_by_lines_that_its_player_can_read(history, rated):
             ratings[player] = effect.after
 
     assert any(outcome.recalibration for outcome in outcomes)
-    assert ratings == {player: now.rating for player, now in pool.ratings(FIRST_DAY).items()}
+    assert ratings == {player: now.rating for player, now in population.ratings(FIRST_DAY).items()}
 
 
 def test_seat_order_changes_nothing_not_even_the_rounding(history, rated):
@@ -79,13 +79,13 @@ def test_seat_order_changes_nothing_not_even_the_rounding(history, rated):
 
 
 def test_one_match_at_a_time_through_storage_gives_exactly_what_a_rebuild_gives(history, rated):
-    pool, outcomes = Pool(), []
+    population, outcomes = Population(), []
     for match in history:
-        pool = Pool(Calibration.from_bytes(pool.calibration.to_bytes()), pool.skills)
-        outcomes += pool.play([match])
+        population = Population(Calibration.from_bytes(population.calibration.to_bytes()), population.skills)
+        outcomes += population.play([match])
 
     assert outcomes == rated[1]
-    assert pool.skills == rated[0].skills
+    assert population.skills == rated[0].skills
 
 
 def test_a_prediction_owes_nothing_to_its_own_result_or_to_later_ones(history, rated):
@@ -99,11 +99,11 @@ def test_a_prediction_owes_nothing_to_its_own_result_or_to_later_ones(history, r
 
 
 def test_idleness_widens_the_deviation_up_to_a_newcomers_and_costs_no_points(history, rated):
-    pool, end = rated[0], history[-1].played_at
-    now, later, never = (pool.ratings(end + timedelta(days=days))["p0"] for days in (0, 400, 400_000))
+    population, end = rated[0], history[-1].played_at
+    now, later, never = (population.ratings(end + timedelta(days=days))["p0"] for days in (0, 400, 400_000))
 
     assert now.rating == later.rating == never.rating
-    assert now.deviation < later.deviation < never.deviation == pool.calibration.published.spread
+    assert now.deviation < later.deviation < never.deviation == population.calibration.published.spread
     assert (now.provisional, later.provisional) == (False, True)
 
 
@@ -116,17 +116,17 @@ def test_a_rating_is_provisional_until_its_tenth_match():
 
 def test_it_learns_that_a_game_is_all_luck_and_then_does_about_as_well_as_a_coin():
     matches = list(simulated_matches(1500, players=80, spread=0))
-    pool, outcomes = run(matches)
+    population, outcomes = run(matches)
 
-    assert pool.calibration.published.luck > 0.98
+    assert population.calibration.published.luck > 0.98
     assert accuracy_of(matches, outcomes).log_loss < COIN_LOSS + 0.0015
 
 
 def test_it_learns_that_a_game_is_skilful_and_its_chances_come_true():
     matches = list(simulated_matches(1500, players=80, spread=250))
-    pool, outcomes = run(matches)
+    population, outcomes = run(matches)
 
-    assert 160 <= pool.calibration.published.spread <= 400
+    assert 160 <= population.calibration.published.spread <= 400
     assert accuracy_of(matches, outcomes).calibration_error < 0.02
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from rich.console import Console
 from rich.progress import track
 
-from games.arena import pool, reports
+from games.arena import reports, workers
 from games.arena.contests import Contest
 from games.arena.matches import BotFailed, Bout
 from games.arena.ranking import standings
@@ -32,7 +32,7 @@ class Command(BaseCommand):
         parser.add_argument("--matches", type=int, default=100, metavar="N", help="in all; default: 100")
         parser.add_argument("--option", type=_option, action="append", default=[], metavar="NAME=VALUE")
         parser.add_argument("--seed", type=int, default=0, help="another number gives other deals")
-        parser.add_argument("--jobs", type=int, default=pool.cores(), help="processes; default: one for each core")
+        parser.add_argument("--jobs", type=int, default=workers.cores(), help="processes; default: one for each core")
         patience = "how long your own bot may take over a move; default: 10; 0: no limit"
         parser.add_argument("--patience", type=float, default=10, metavar="SECONDS", help=patience)
         parser.add_argument("--all-events", action="store_true", help="give bots the events of earlier rounds too")
@@ -71,19 +71,19 @@ def _option(text: str) -> tuple[str, object]:
 
 
 def _run(contest: Contest, jobs: int, save: Path | None, as_json: bool) -> str:
-    pool.check(contest)
+    workers.check(contest)
     if jobs < 1:
         raise BadSetup("There must be at least one job.")
     if save and save.suffix.lower() == ".py":  # `--save *.py` would otherwise overwrite the first bot
         raise BadSetup(f"--save would overwrite {save}. Name a file for the records, such as league.jsonl.")
-    workers = pool.Pool(contest, jobs, recorded=bool(save))
+    running = workers.Workers(contest, jobs, recorded=bool(save))
     screen = Console(stderr=True)
-    with closing(workers.bouts()) as played:
+    with closing(running.bouts()) as played:
         kept = _saving(played, save) if save else played
         shown = track(kept, "Playing", contest.matches, console=screen, transient=True, disable=not screen.is_terminal)
         bouts = list(shown)
     if contest.is_league:
-        table = standings(contest, bouts, workers.withdrawn)
+        table = standings(contest, bouts, running.withdrawn)
         return reports.as_json(contest, table) if as_json else reports.league(contest, table)
     lines = tally(contest, bouts)
     return reports.as_json(contest, lines) if as_json else reports.one_table(contest, lines)

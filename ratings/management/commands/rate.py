@@ -59,10 +59,10 @@ class Command(BaseCommand):
             raise CommandError("The predictions would overwrite the results. Give them a file of their own.")
         matches = with_progress_bar(results.matches, len(results.matches), "Rating")
         try:
-            pool, accuracy = rate_matches(matches, predictions)
+            population, accuracy = rate_matches(matches, predictions)
         except OSError as error:
             raise CommandError(f"{predictions} cannot be written: {error.strerror}.") from None
-        self.stdout.write("\n".join(leaderboard_lines(pool, accuracy, results.matches[-1].played_at)))
+        self.stdout.write("\n".join(leaderboard_lines(population, accuracy, results.matches[-1].played_at)))
 
     def report_problems(self, results: Results) -> None:
         for problem in results.problems[:MOST_PROBLEMS_SHOWN]:

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from django.core.management import CommandError, call_command
 
-from games.arena import pool
+from games.arena import workers
 from games.arena.contests import Contest
 from games.arena.matches import BotFailed, play
 from games.arena.tally import head_to_head, mean_of, share_of, tally
@@ -112,7 +112,7 @@ def test_worker_processes_play_the_same_matches_as_one_process(bot_file):
     chancy = bot_file("import random\ndef choose(match):\n    return random.choice(match['legal'])\n")
     contest = Contest("wriggle", (chancy, "easy", "normal"), 7, {"target": 5}, patience=0)
 
-    in_workers = [bout.result for bout in pool.Pool(contest, 2).bouts()]
+    in_workers = [bout.result for bout in workers.Workers(contest, 2).bouts()]
     assert in_workers == [play(contest, number).result for number in range(7)]
 
 

@@ -9,7 +9,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from games import record_files
-from games.arena import pool
+from games.arena import workers
 from games.arena.contests import Contest
 from games.arena.matches import play
 from games.arena.ranking import real_gaps, standings
@@ -82,7 +82,7 @@ def test_the_report_ranks_the_bots_and_names_the_real_gaps():
 
 
 def test_whatever_a_bot_does_wrong_costs_only_that_bot(bot_file, tmp_path, monkeypatch):
-    monkeypatch.setattr(pool, "GRACE", 0.5)
+    monkeypatch.setattr(workers, "GRACE", 0.5)
     stubborn = "while True:\n        try: time.sleep(9)\n        except BaseException: pass"
     faults = {
         "return 1 / 0": "ZeroDivisionError",

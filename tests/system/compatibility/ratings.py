@@ -6,7 +6,7 @@ import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime
 
-from ratings.engine.pool import Played, Pool
+from ratings.engine.population import Played, Population
 from ratings.ledger.lengths import length_of
 from tests.harness.servers import wait_until
 
@@ -47,10 +47,10 @@ def read_release(release, game):
             table = json.loads(players)
             length = length_of(game, len(table), json.loads(options))
             played.append(Played(table, json.loads(ranks), datetime.fromisoformat(at).replace(tzinfo=UTC), length))
-        pool = Pool()
-        list(pool.play(played))
+        population = Population()
+        list(population.play(played))
         fresh, histories = {}, {}
-        for player, rating in pool.ratings(played[-1].played_at).items():
+        for player, rating in population.ratings(played[-1].played_at).items():
             fresh[names[player]] = round(rating.rating, 3)
             histories[names[player]] = [match for (match,) in database.execute(LINES, [game, player])]
     return fresh, histories

@@ -1,4 +1,4 @@
-"""Reading the queue: a pool is everyone who waits for the same kind of table."""
+"""Reading the queue: a cohort is everyone who waits for the same kind of table."""
 
 import json
 from collections import defaultdict
@@ -20,17 +20,17 @@ from matchmaking.models import Wish
 from matchmaking.pairing import Seeker
 from ratings.queries.current import current_ratings
 
-GATHER = timedelta(seconds=2)  # a pool's first arrival waits this long, so that there is a choice of company
+GATHER = timedelta(seconds=2)  # a cohort's first arrival waits this long, so that there is a choice of company
 
 
-class Pool(NamedTuple):
+class Cohort(NamedTuple):
     game: str
     seats: int
     per_turn: int
     options: tuple[tuple[str, Any], ...]
 
     @classmethod
-    def of(cls, wish: Any) -> "Pool":
+    def of(cls, wish: Any) -> "Cohort":
         return cls(wish.game, wish.seats, wish.per_turn, tuple(sorted(wish.options.items())))
 
     def terms(self) -> Terms:
@@ -74,21 +74,21 @@ def waiting(now: datetime) -> QuerySet[Wish]:
     return available(now).filter(wanted__gt=0).exclude(wake_at__gt=now)
 
 
-def ready_pools(now: datetime) -> dict[Pool, list[Waiting]]:
-    """The pools in which a table may be possible. Pools and players that have waited longest come first."""
+def ready_cohorts(now: datetime) -> dict[Cohort, list[Waiting]]:
+    """The cohorts in which a table may be possible. Cohorts and players that have waited longest come first."""
     wishes = waiting(now).annotate(owner=Coalesce("player__owner_id", "player_id")).order_by("waiting_since", "pk")
-    pools = defaultdict(list)
+    cohorts = defaultdict(list)
     for row in wishes.values_list(*Waiting._fields):
         wish = Waiting(*row)
-        pools[Pool.of(wish)].append(wish)
-    ready = {pool: members for pool, members in pools.items() if _is_ready(pool, members, now)}
+        cohorts[Cohort.of(wish)].append(wish)
+    ready = {cohort: members for cohort, members in cohorts.items() if _is_ready(cohort, members, now)}
     return _within_quotas(ready) if ready else {}
 
 
-def seekers_of(pool: Pool, members: Sequence[Waiting], now: datetime) -> list[Seeker]:
+def seekers_of(cohort: Cohort, members: Sequence[Waiting], now: datetime) -> list[Seeker]:
     seekers = []
     for batch in batches(members):
-        ratings = current_ratings(pool.game, [wish.player_id for wish in batch], now)
+        ratings = current_ratings(cohort.game, [wish.player_id for wish in batch], now)
         avoided = blocks.kept_apart({wish.owner for wish in batch})
         for wish in batch:
             seeker = Seeker(
@@ -106,18 +106,18 @@ def seekers_of(pool: Pool, members: Sequence[Waiting], now: datetime) -> list[Se
     return seekers
 
 
-def others_are_playing(pool: Pool, now: datetime) -> bool:
-    """Whether a player of this pool has all their tables now, and so will be back when one ends."""
-    return pool.among(available(now).filter(wanted=0)).exists()
+def others_are_playing(cohort: Cohort, now: datetime) -> bool:
+    """Whether a player of this cohort has all their tables now, and so will be back when one ends."""
+    return cohort.among(available(now).filter(wanted=0)).exists()
 
 
-def _is_ready(pool: Pool, members: Sequence[Waiting], now: datetime) -> bool:
+def _is_ready(cohort: Cohort, members: Sequence[Waiting], now: datetime) -> bool:
     if all(now - GATHER < wish.made_at <= now for wish in members):
         return False
-    return len(members) >= pool.seats or any(wish.takes_house_bots(now) for wish in members)
+    return len(members) >= cohort.seats or any(wish.takes_house_bots(now) for wish in members)
 
 
-def _within_quotas(pools: dict[Pool, list[Waiting]]) -> dict[Pool, list[Waiting]]:
+def _within_quotas(cohorts: dict[Cohort, list[Waiting]]) -> dict[Cohort, list[Waiting]]:
     """Leave out the wishes that would take an owner past their quota. They wait until a table ends."""
     room = quotas.Room()
-    return {pool: [wish for wish in members if room.take(wish.owner)] for pool, members in pools.items()}
+    return {cohort: [wish for wish in members if room.take(wish.owner)] for cohort, members in cohorts.items()}

@@ -44,7 +44,7 @@ def check(contest: Contest) -> None:
         raise BadSetup("The patience must be from 0 to 86,400 seconds.")
 
 
-class Pool:
+class Workers:
     def __init__(self, contest: Contest, jobs: int, *, recorded: bool = False) -> None:
         self.contest, self.jobs, self.recorded = contest, min(jobs, contest.matches), recorded
         self.withdrawn: dict[int, Failure] = {}  # by entrant; it forfeits its remaining matches
@@ -147,7 +147,7 @@ def _work(contest: Contest, recorded: bool, pipe: Connection, shared: watch.Watc
     os.dup2(2, 1)  # what a bot prints must not spoil the report
     sys.stdout = sys.stderr
     watch.report_to(shared)
-    with suppress(EOFError, ConnectionError):  # the pool has closed its end
+    with suppress(EOFError, ConnectionError):  # the arena has closed its end
         while True:
             number, withdrawn = pipe.recv()
             try:

@@ -47,16 +47,16 @@ class Rating:
 
 class Outcome(NamedTuple, Generic[Player]):
     effects: list[Effect]  # by seat
-    recalibration: dict[Player, Effect]  # for everyone in the pool, if one followed this match
+    recalibration: dict[Player, Effect]  # for everyone in the population, if one followed this match
 
 
 @dataclass
-class Pool(Generic[Player]):
+class Population(Generic[Player]):
     calibration: Calibration = UNCALIBRATED
     skills: dict[Player, Skill] = field(default_factory=dict)
 
     def play(self, matches: Iterable[Playable[Player]]) -> Iterator[Outcome[Player]]:
-        """Predict each match, then learn from it. It reads ahead, so run it to the end before using the pool."""
+        """Predict each match, then learn from it. It reads ahead, so run it to the end before using the population."""
         waiting = iter(matches)
         while block := list(islice(waiting, min(self.matches_to_review, MOST_MATCHES_IN_HAND))):
             *earlier, last = updates = self.learn(block)
