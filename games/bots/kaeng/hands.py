@@ -80,7 +80,8 @@ def cards_of(size: int) -> Array:
 
 def look_of(turns: int, size: Numbers, ceiling: Numbers) -> Numbers:
     """What the table knows of a seat, as one number. `ceiling` is the higher value of its last two discards."""
-    return ((min(turns, MOST_TURNS) * SIZES + size) * CEILINGS + ceiling) * TOTALS
+    look: Numbers = ((min(turns, MOST_TURNS) * SIZES + size) * CEILINGS + ceiling) * TOTALS
+    return look
 
 
 @cache
