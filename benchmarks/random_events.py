@@ -2,7 +2,8 @@
 
 python -m benchmarks.random_events [--count 10000] [--first-seed 0] [--plain]
 
-Every fifth event is in person. Django remembers the SQL that it builds (`query_memory.py`), unless --plain is given.
+Every fifth event is in person, and every seventh is drawn and dealt as a large one is.
+Django remembers the SQL that it builds (`query_memory.py`), unless --plain is given.
 
 It uses the tests' throw-away PostgreSQL, or SQLite with SLOWPLAY_TEST_DB=sqlite. Runs over different seeds may go on
 side by side. Each failure is printed with its steps, and the exit status is 1 if there was any.
@@ -27,8 +28,7 @@ PROGRESS_EVERY = 50
 
 def run(seeds: range) -> list[int]:
     """Gives the seeds that failed."""
-    from tests.tournaments.stateful.running import Broken, run_event
-    from tests.tournaments.stateful.steps.in_person import settings_in_long_run
+    from tests.tournaments.stateful.running import Broken, run_event, settings_in_long_run
     from tests.tournaments.stateful.world import Cast
 
     cast, failed, began = Cast(), [], time.process_time()

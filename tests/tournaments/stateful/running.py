@@ -19,8 +19,9 @@ from tests.tournaments.stateful.agreement import check_agreement
 from tests.tournaments.stateful.invariants import INVARIANTS
 from tests.tournaments.stateful.plans import DAY, some_plan
 from tests.tournaments.stateful.steps import playing, registry
-from tests.tournaments.stateful.steps.in_person import STEPS_IN_PERSON, for_real_cards
+from tests.tournaments.stateful.steps.in_person import IN_PERSON, STEPS_IN_PERSON, for_real_cards
 from tests.tournaments.stateful.world import World
+from tournaments.director import dealing, drawing
 
 MOST_STEPS, STEPS_AFTER_THE_END = 30, 4
 MOST_ROUNDS = 40
@@ -31,9 +32,18 @@ class Broken(AssertionError):
     pass
 
 
-def run_event(cast, seed, **settings):
+def settings_in_long_run(seed):
+    """Every fifth event is in person, and every seventh is taken for a large one."""
+    settings = {"as_if_large": seed % 7 == 6}
+    return settings | IN_PERSON if seed % 5 == 4 else settings
+
+
+def run_event(cast, seed, *, as_if_large=False, **settings):
     """Gives the world as it ended. `settings` replace the random ones. Nothing stays in the database."""
-    with _repeatable(seed) as clock, _rolled_back():
+    with _repeatable(seed) as clock, _rolled_back(), pytest.MonkeyPatch.context() as patch:
+        if as_if_large:  # rounds are drawn outside the lock, and dealt a table at a time
+            patch.setattr(drawing, "LARGE_FIELD", 0)
+            patch.setattr(dealing, "MATCHES_AT_ONCE", 1)
         world = World(cast, Random(seed), clock)
         world.in_person = settings.get("mode") == "in_person"
         try:

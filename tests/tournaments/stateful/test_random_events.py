@@ -31,7 +31,7 @@ PLAIN = {"draft": False, "check_in": None, "capacity": None, "review_rounds": Fa
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_random_event_stays_right(seed):
-    assert run_event(Cast(), seed).story
+    assert run_event(Cast(), seed, as_if_large=seed == 3).story
 
 
 @pytest.mark.parametrize("seed", range(2))

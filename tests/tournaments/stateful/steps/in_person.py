@@ -9,11 +9,6 @@ from tournaments.actions import guest_history
 IN_PERSON = {"mode": "in_person", "fill_to": None}
 
 
-def settings_in_long_run(seed):
-    """Every fifth event is in person. The seed alone decides, so no other event's random plan changes."""
-    return IN_PERSON if seed % 5 == 4 else {}
-
-
 def for_real_cards(stage):
     if stage["format"] == "duplicate":
         return {"format": "swiss", "table_size": 2, "rounds": 2, "cut": stage.get("cut")}
