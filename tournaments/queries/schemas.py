@@ -131,7 +131,7 @@ def tournament_states(tournaments: Sequence[Tournament], viewer: access.Viewer) 
     entries = Entry.objects.filter(tournament__in=tournaments).order_by()
     counts = {(pk, status): n for pk, status, n in entries.values_list("tournament", "status").annotate(Count("pk"))}
     own = dict(entries.filter(player=viewer).values_list("tournament", "status")) if isinstance(viewer, User) else {}
-    prefetch_related_objects(tournaments, "recurrence")
+    prefetch_related_objects([one for one in tournaments if one.recurrence_id], "recurrence")
     previous = _previous_editions(tournaments)
     return [
         TournamentState(
@@ -159,6 +159,8 @@ def tournament_states(tournaments: Sequence[Tournament], viewer: access.Viewer) 
 def _previous_editions(tournaments: Sequence[Tournament]) -> dict[str, str]:
     """The id of the edition before each, by its own id."""
     later = [one.pk for one in tournaments if one.edition and one.edition > 1]
+    if not later:
+        return {}
     before = Tournament.objects.filter(recurrence=OuterRef("recurrence"), edition=OuterRef("edition") - 1)
     return dict(Tournament.objects.filter(pk__in=later).values_list("pk", Subquery(before.values("pk"))))
 
@@ -184,6 +186,8 @@ def rounds_seen_by(tournament: Tournament, viewer: access.Viewer) -> QuerySet[Ro
 
 
 def round_states(tournament: Tournament, rounds: Sequence[Round]) -> list[RoundState]:
+    if not rounds:
+        return []
     matches, tables = defaultdict(list), defaultdict(list)
     for table_id, match_id in Fixture.objects.filter(round__in=rounds).values_list("table", "pk"):
         matches[table_id].append(match_id)
