@@ -46,8 +46,13 @@ def news_for(audience: Audience, now: datetime) -> list[News]:
 
 
 def _news(event: Tournament, subject: str, state: object, kind: Kind, text: str, **values: object) -> News:
-    text %= {"event": event.name, **values}
-    return News(f"{subject}:{event.pk}", str(state), kind, event.name, text, event.get_absolute_url())
+    text %= {"event": _title(event), **values}
+    return News(f"{subject}:{event.pk}", str(state), kind, _title(event), text, event.get_absolute_url())
+
+
+def _title(event: Tournament) -> str:
+    """Editions share a name, and a channel hears of two at once."""
+    return f"{event.name} #{event.edition}" if event.edition else event.name
 
 
 def _heard(audience: Audience, event: Tournament, subject: str) -> str | None:
@@ -80,7 +85,7 @@ def _of_the_round(event: Tournament, audience: Audience, now: datetime) -> list[
 
 
 def _round_name(event: Tournament, played: Round) -> str:
-    values = {"event": event.name, "stage": played.stage + 1, "number": played.number}
+    values = {"event": _title(event), "stage": played.stage + 1, "number": played.number}
     if played.at_once:
         return _("“%(event)s”, all league rounds") % values
     if len(event.stages) > 1:

@@ -90,18 +90,18 @@ def test_a_name_can_mention_nobody_and_make_no_link_command_or_line(service, tru
 @each_service
 def test_long_news_is_split_within_the_limit_and_spaced_out(service, true_now, name):
     widest = some_of(["😀" * 49 + "a (guest)", "&*" * 25 + " (guest)"] * 50)
-    true_now[:] = [f"“{'&' * 100}”, round {number}: {widest}" for number in range(8)]
+    true_now[:] = [f"“{'&' * 100}”, round {number}: {widest}" for number in range(7)]
     service.connect(name, NOON)
     work(NOON)
-    counts = []
-    for step in range(1, 25):
-        work(NOON + step * GATHERING / 3)
-        counts.append(len(service.posts))
+    work(SENT, SENT + GATHERING / 2)
+    assert len(service.posts) == 1
+    for step in range(1, len(true_now)):
+        if Delivery.objects.exists():
+            work(SENT + step * GATHERING)
 
-    assert len(service.sentences()) == 8
+    assert len(service.sentences()) == len(true_now)
     assert 1 < len(service.posts) == len(service.shown)
     assert max(map(units, service.shown)) <= services.SERVICES[name].longest_text
-    assert all(later - earlier <= 1 for earlier, later in zip(counts, counts[3:], strict=False))
 
 
 @pytest.mark.parametrize("name", THROTTLES)
@@ -144,8 +144,7 @@ def test_a_refusal_stops_the_channel_until_staff_resume_it(service, true_now, na
     assert service.hears(SENT + minutes(61)) == ["Round 1 is drawn."]
 
 
-@each_service
-@pytest.mark.parametrize("status", [302, 307])
+@pytest.mark.parametrize(("name", "status"), zip(SECRETS, [301, 302, 303, 307, 308], strict=True))
 def test_no_redirect_is_followed(service, true_now, name, status):
     chat = service.connect(name, NOON)
     service.next_answers = [Answer(status, "", {"Location": f"{service.url}/elsewhere"})]

@@ -117,15 +117,15 @@ def test_the_chat_hears_each_step_of_three_monthly_events_once_through_a_crash(t
         hear(10)
 
     assert service.sentences() == [
-        "Entries are open for “Friday cup” (Power Hungry Pets). It starts Fri 13 Jan, 19:00 UTC.",
-        "“Friday cup”, round 1: the tables are drawn.",
-        "Entries are open for “Friday cup” (Power Hungry Pets). It starts Fri 10 Feb, 19:00 UTC.",
-        "“Friday cup” is over. The winner is ana.",
-        "“Friday cup”, round 1: the tables are drawn.",
-        "Entries are open for “Friday cup” (Power Hungry Pets, in person). It starts Fri 10 Mar, 19:00 UTC.",
-        "“Friday cup” is over. The winner is bo.",
-        "“Friday cup”, round 1: the tables are drawn.",
-        "“Friday cup” is over. The winner is ana.",
+        "Entries are open for “Friday cup #1” (Power Hungry Pets). It starts Fri 13 Jan, 19:00 UTC.",
+        "“Friday cup #1”, round 1: the tables are drawn.",
+        "Entries are open for “Friday cup #2” (Power Hungry Pets). It starts Fri 10 Feb, 19:00 UTC.",
+        "“Friday cup #1” is over. The winner is ana.",
+        "“Friday cup #2”, round 1: the tables are drawn.",
+        "Entries are open for “Friday cup #3” (Power Hungry Pets, in person). It starts Fri 10 Mar, 19:00 UTC.",
+        "“Friday cup #2” is over. The winner is bo.",
+        "“Friday cup #3”, round 1: the tables are drawn.",
+        "“Friday cup #3” is over. The winner is ana.",
         "The season “Spring” is over. The champion is ana.",
     ], site.output
     ids = [post.headers["webhook-id"] for post in service.posts]
