@@ -144,7 +144,7 @@ def test_a_refusal_stops_the_channel_until_staff_resume_it(service, true_now, na
     assert service.hears(SENT + minutes(61)) == ["Round 1 is drawn."]
 
 
-@pytest.mark.parametrize(("name", "status"), zip(SECRETS, [301, 302, 303, 307, 308], strict=True))
+@pytest.mark.parametrize(("name", "status"), list(zip(SECRETS, [301, 302, 303, 307, 308], strict=True)))
 def test_no_redirect_is_followed(service, true_now, name, status):
     chat = service.connect(name, NOON)
     service.next_answers = [Answer(status, "", {"Location": f"{service.url}/elsewhere"})]
