@@ -48,7 +48,7 @@ def leave_orders(world):
         return
     match = world.random.choice(world.view.open_matches or list(world.view.match_statuses))
     for seat in world.get(f"/api/v1/matches/{match}/")["seats"]:
-        if seat["name"] not in world.cast.players:
+        if seat["name"] not in world.cast.players or seat["name"] in world.banned:
             continue
         state = world.cast.clients[seat["name"]].get(f"matches/{match}/").json()
         plays = [action for action in state["legal"] if action["type"] == "play"]
