@@ -1,12 +1,12 @@
 """Banning an account and voiding its matches. Nothing is confirmed that has not been previewed."""
 
+import math
 from datetime import timedelta
 from typing import Any
 
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -40,9 +40,15 @@ class BanForm(forms.Form):
         required=False,
     )
 
-    def __init__(self, matches: QuerySet[Match], data: Any) -> None:
+    def __init__(self, player: User, data: Any) -> None:
         super().__init__(data, label_suffix="")
-        self.fields["void"] = forms.ModelMultipleChoiceField(matches.order_by("finished_at", "pk"), required=False)
+        matches = voiding.matches_of(player).order_by("finished_at", "pk")
+        self.fields["void"] = forms.ModelMultipleChoiceField(matches, required=False)
+        # So that coming back to void matches does not make a short ban endless.
+        if current := player.bans.in_force().first():
+            self.initial["reason"] = current.reason
+            if current.ends_at:
+                self.initial["days"] = math.ceil((current.ends_at - timezone.now()) / timedelta(days=1))
 
     def clean_void(self) -> list[Match]:
         matches = list(self.cleaned_data["void"])
@@ -69,7 +75,7 @@ def ban(request: HttpRequest, name: str) -> HttpResponse:
         messages.success(request, _("The ban is lifted."))
         return redirect(onwards)
 
-    form = BanForm(voiding.matches_of(player), request.POST if request.method == "POST" else None)
+    form = BanForm(player, request.POST if request.method == "POST" else None)
     context = {"player": player, "case": case, "form": form, **_record_of(player), **_offer(request, player, case)}
     status = 422 if form.errors else 200
     if form.is_valid():

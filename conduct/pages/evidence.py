@@ -24,5 +24,8 @@ def exhibits(matches: QuerySet[Match]) -> list[Exhibit]:
     found = []
     for match in latest:
         shows_result = match.is_over and match.pk not in sealed
-        found.append(Exhibit(match, game_name(match.game), list(match.seats.all()), shows_result))
+        seats = list(match.seats.all())
+        if shows_result:
+            seats.sort(key=lambda seat: seat.rank or 0)
+        found.append(Exhibit(match, game_name(match.game), seats, shows_result))
     return found

@@ -114,6 +114,7 @@ def test_a_bot_is_shut_out_until_both_its_own_ban_and_its_owners_have_ended(ann)
 
 def test_a_new_ban_replaces_the_old_one_and_its_end(boss, ann):
     ban(ann, "First.", days=1)
+    assert boss.get(URL).context["form"].initial == {"reason": "First.", "days": 1}
     ban_on_the_page(boss, URL, reason="Second.")
 
     moderation.lift_ended_bans(in_days(2))

@@ -47,7 +47,7 @@ def check_new_round(world, played):
     assert len(present) <= (stage["cut"] or 100), "more are seated than the cut"
     assert set(present) <= set(view.named("entered")), "somebody is seated who has left"
     if played["status"] != "draft":
-        assert world.banned.isdisjoint(seated_in(played)), "a banned account is seated"
+        assert world.banned.keys().isdisjoint(seated_in(played)), "a banned account is seated"
     lives = STAGE_KINDS[stage["format"]].lives
     if lives and played["number"] > 1 and not world.kept_later_tables:
         misses = misses_before(view, played["stage"], played["number"])

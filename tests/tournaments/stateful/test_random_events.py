@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from accounts.lifecycle import moderation
 from ratings.ledger import writing
 from tests.harness.events import at_once, duplicate, knockout, swiss
 from tests.tournaments.stateful import steps
@@ -124,6 +125,13 @@ def export_nothing(monkeypatch):
     return {"stages": [swiss(rounds=1)]}
 
 
+def lift_no_ban(monkeypatch):
+    take_only(monkeypatch, leaving.lose_an_account)
+    monkeypatch.setattr(leaving, "BAN_HOURS", [0])
+    monkeypatch.setattr(moderation, "lift_ended_bans", lambda now: False)
+    return {}
+
+
 def rate_nothing(monkeypatch):
     take_only(monkeypatch)
     monkeypatch.setattr(writing, "append", lambda *arguments: None)
@@ -142,6 +150,7 @@ def rate_nothing(monkeypatch):
         (never_finish, "stuck"),
         (start_only_the_first_round, "open outside the running rounds"),
         (export_nothing, "file differs"),
+        (lift_no_ban, "did not end on time"),
         (rate_nothing, "the ledger differs"),
     ],
 )

@@ -8,6 +8,7 @@ import msgspec
 from django.core.handlers.wsgi import WSGIRequest
 from django.utils import timezone
 
+from accounts.models import User
 from foundation.jobs.registry import JOBS
 from games.models import Match, Pulse
 from tests.harness.play import Api, bot, person, staff
@@ -149,7 +150,7 @@ class World:
         self.formats_played = set()
         self.kept_later_tables = False  # a ruling was made, and the tables that it contradicts were kept
         self.substitutions = set()  # the names of those who left and of those who came
-        self.banned = set()
+        self.banned = {}  # when each ban ends, or None, by name
 
     def get(self, path):
         reply = self.cast.clients["admin"].get(self._full(path))
@@ -221,6 +222,13 @@ class World:
             raise AssertionError("the workers never became idle")
         Pulse.objects.all().delete()
         self.view, self.is_settled = View(self), True
+        self._check_bans_lift()
+
+    def _check_bans_lift(self):
+        if self.banned:
+            self.banned = {name: end for name, end in self.banned.items() if end is None or end > timezone.now()}
+            shut_out = User.objects.filter(is_active=False, closed_at=None, kind="person")
+            assert {user.username for user in shut_out} == set(self.banned), "a ban did not end on time"
 
     def wait(self, seconds):
         self.story.append(f"{seconds} seconds pass")

@@ -1,11 +1,15 @@
 """Ways out: withdrawals, bans and disqualifications."""
 
+from datetime import timedelta
+
 from django.utils import timezone
 
 from accounts.lifecycle import moderation
 from accounts.models import User
 from tests.tournaments.stateful.steps.choices import asker_for, someone
 from tests.tournaments.stateful.steps.registry import step
+
+BAN_HOURS = [1, 24, 72, None]
 
 
 @step(coming=1, playing=2)
@@ -35,10 +39,16 @@ def check_has_left_the_table(world, name):
 @step(coming=0.2, playing=0.4)
 def lose_an_account(world):
     name = world.random.choice([name for name in world.cast.players if name not in ("ann", "annbot", "organiser")])
-    world.story.append(f"{name} is banned")
-    moderation.ban(User.objects.get(username=name), world.cast.users["admin"], timezone.now())
-    world.banned.add(name)
+    hours = world.random.choice(BAN_HOURS)
+    ends_at = timezone.now() + timedelta(hours=hours) if hours is not None else None
+    had_a_place = world.view.status_of(name) == "entered" and not world.view.tournament["finished_at"]
+    world.story.append(f"{name} is banned (hours: {hours})")
+    moderation.ban(User.objects.get(username=name), world.cast.users["admin"], timezone.now(), "Because.", ends_at)
+    world.banned[name] = ends_at
     world.changed()
+    if had_a_place and world.is_settled and name in world.banned:
+        entry = world.view.entries[name]
+        assert (entry["status"], entry["withdrawn_by_ban"]) == ("withdrawn", True), "a ban left the entry as it was"
 
 
 @step(coming=0.3, playing=1.5, over=1)
