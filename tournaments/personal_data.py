@@ -28,6 +28,7 @@ def tournaments(user: User) -> dict[str, Any]:
             Invitation.objects.filter(used_by=user).values("tournament_id", "email", "name", "sent_at")
         ),
         "organised": list(organised.values("id", "name", "description", "game", "status", "created_at", "starts_at")),
+        "regular_at": list(user.regular_at.values("recurrence_id", "since", "missed")),
         "seasons_organised": list(user.seasons.order_by("created_at").values("id", "name", "description")),
         "seasons_won": list(user.titles.exclude(finished_at=None).values("id", "name", "finished_at")),
         "calendar_feed_since": CalendarKey.objects.filter(user=user).values_list("made_at", flat=True).first(),

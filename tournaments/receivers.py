@@ -20,7 +20,7 @@ from tournaments.chat_news import events as event_news
 from tournaments.chat_news import seasons as season_news
 from tournaments.director import large_rounds
 from tournaments.locking import DIRECTOR
-from tournaments.models import Entry, Fixture, Invitation, Note, Round, Status, Tournament
+from tournaments.models import Entry, Fixture, Invitation, Note, Regular, Round, Status, Tournament
 from tournaments.policy import access
 from tournaments.signals import round_pending
 
@@ -79,6 +79,11 @@ def decline_invitations(by: User, blocked: User, now: datetime, **_: Any) -> Non
 @receiver(accounts_closed)
 def forget_invitations(users: list[User], **_: Any) -> None:
     Invitation.objects.filter(used_by__in=users).delete()  # each holds an address and a real name
+
+
+@receiver(accounts_closed)
+def forget_regulars(users: list[User], **_: Any) -> None:
+    Regular.objects.filter(player__in=users).delete()
 
 
 @receiver(accounts_closed)

@@ -1,9 +1,9 @@
-"""The tournaments' jobs: the director, seasons, the forecasts and par."""
+"""The tournaments' jobs: the director, seasons, regulars, the forecasts and par."""
 
 from datetime import datetime
 
 from foundation.jobs.registry import job
-from tournaments.director import forecasts, par, seasons, sweep
+from tournaments.director import forecasts, par, regulars, seasons, sweep
 from tournaments.locking import DIRECTOR, SEASONS
 
 
@@ -15,6 +15,11 @@ def direct(now: datetime) -> bool:
 @job(SEASONS, queue="chores", every=5)
 def review_seasons(now: datetime) -> bool:
     return seasons.review_due(now)
+
+
+@job("tournaments.review_regulars", queue="chores", every=30)
+def review_regulars(now: datetime) -> bool:
+    return regulars.review_due(now)
 
 
 @job("tournaments.forecast", queue="rebuilds", every=1)

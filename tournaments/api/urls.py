@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from tournaments.api import acts, entries, events, reports, results, rulings, seasons
+from tournaments.api import acts, entries, events, reports, results, rulings, seasons, series
 
 urlpatterns = [
     path("matches/<str:id>/ruling/", rulings.RulingView.as_view(), name="api-ruling"),
@@ -30,6 +30,9 @@ urlpatterns = [
     path("tournaments/<str:id>/log/", results.LogView.as_view(), name="api-tournament-log"),
     path("tournaments/<str:id>/holdups/", results.HoldupsView.as_view(), name="api-tournament-holdups"),
     *acts.urlpatterns,
+    path("recurrences/<str:id>/", series.SeriesView.as_view(), name="api-series"),
+    path("recurrences/<str:id>/editions/", series.EditionsView.as_view(), name="api-series-editions"),
+    path("recurrences/<str:id>/regular/", series.RegularView.as_view(), name="api-series-regular"),
     path("seasons/", seasons.SeasonsView.as_view(), name="api-seasons"),
     path("seasons/<str:id>/", seasons.SeasonView.as_view(), name="api-season"),
     path("seasons/<str:id>/end/", seasons.EndView.as_view(), name="api-season-end"),

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from accounts.models import Kind, User
 from foundation.jobs.hints import hint
 from tournaments import log, notices
-from tournaments.director import places, round_limits
-from tournaments.locking import DIRECTOR, next_wake
+from tournaments.director import places, regulars, round_limits
+from tournaments.locking import DIRECTOR, changing, next_wake
 from tournaments.models import ActKind, EntryStatus, Invitation, Recurrence, Status, Tournament
 from tournaments.policy import admission, plans, recurrence, seasons
 from tournaments.policy.plans import TournamentPlan
@@ -76,9 +76,8 @@ def schedule_next(tournament: Tournament, now: datetime) -> None:
         return
     if tournament.private or not tournament.organiser.can_organise:
         return
-    zone, after = tournament.time_zone, max(now, tournament.starts_at, schedule.latest_start)
-    starts_at = recurrence.next_start(schedule.first_start, schedule.repeat, zone, after)
-    if schedule.repeat_until and starts_at > schedule.repeat_until:
+    zone, starts_at = tournament.time_zone, recurrence.start_after(tournament, now)
+    if starts_at is None:
         return
     schedule.latest_start = starts_at
     schedule.save(update_fields=["latest_start"])
@@ -91,6 +90,9 @@ def schedule_next(tournament: Tournament, now: datetime) -> None:
     log.record(following, ActKind.CREATE, now)
     if following.invitation_only:
         _invite_again(tournament, following, now)
+    if schedule.regulars.exists():
+        with changing(following, now):
+            regulars.enter_in(following, now)
 
 
 def _invite_again(last: Tournament, following: Tournament, now: datetime) -> None:

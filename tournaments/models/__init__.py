@@ -7,7 +7,7 @@ from tournaments.models.entries import HOLDING, Entry, EntryStatus, Invitation
 from tournaments.models.events import Admits, Ending, Forecast, Level, Mode, Note, Seeding, Status, Tournament
 from tournaments.models.log import Act, ActKind, Adjustment
 from tournaments.models.pending import PendingRound
-from tournaments.models.recurrences import Recurrence, Repeat
+from tournaments.models.recurrences import Recurrence, Regular, Repeat
 from tournaments.models.rounds import Fixture, Round, RoundStatus, Table
 from tournaments.models.seasons import Season
 
@@ -30,6 +30,7 @@ __all__ = [
     "Note",
     "PendingRound",
     "Recurrence",
+    "Regular",
     "Repeat",
     "Round",
     "RoundDeal",

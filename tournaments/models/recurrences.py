@@ -1,8 +1,10 @@
-"""The schedule of a tournament that repeats. Its editions are the tournaments that point to it."""
+"""The schedule of a tournament that repeats, and its regulars. Its editions are the tournaments that point to it."""
 
 from django.db import models
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from accounts.models import User
 from foundation.ids import LENGTH, new_id
 from tournaments.models.settings import Section, setting
 
@@ -43,3 +45,22 @@ class Recurrence(models.Model):
 
     def __str__(self) -> str:
         return f"Recurrence {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("tournaments:series", args=[self.pk])
+
+
+class Regular(models.Model):
+    """A player who is entered in each new edition, until they stop coming. See tournaments.director.regulars."""
+
+    recurrence = models.ForeignKey(Recurrence, models.CASCADE, related_name="regulars", db_index=False)
+    player = models.ForeignKey(User, models.CASCADE, related_name="regular_at")
+    since = models.DateTimeField()
+    edition = models.PositiveIntegerField()  # the first for which it is not yet known whether they came
+    missed = models.PositiveSmallIntegerField(default=0)  # editions in a row, just before that one
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["recurrence", "player"], name="one_regular_a_player")]
+
+    def __str__(self) -> str:
+        return f"Regular {self.pk} of {self.recurrence_id}"

@@ -16,7 +16,7 @@ from accounts.models import User
 from games.clocks.deadlines import SHORTEST_TURN_WITH_REST
 from tournaments.log import log_of
 from tournaments.models import ActKind, EntryStatus, Forecast, Round, RoundStatus, Status, Table, Tournament
-from tournaments.pages import arithmetic, link_previews, listing, own_part, people, tables, terms, wording
+from tournaments.pages import arithmetic, link_previews, listing, own_part, people, series, tables, terms, wording
 from tournaments.pages.bracket import drawing_of
 from tournaments.pages.log import log_lines
 from tournaments.pages.standings import standings_sheet
@@ -47,6 +47,8 @@ def overview(request: HttpRequest, tournament_id: str) -> HttpResponse:
         "news": log_lines(tournament, list(news)),
         "sheet": standings_sheet(tournament, None, viewer, per_page=LEADERS) if frame["latest"] else None,
         "following": tournament.next_edition(),
+        "schedule": series.schedule_in_words(tournament),
+        "offer": series.offer_for(tournament, viewer, now),
     }
     return _page(request, "overview", frame | context)
 

@@ -36,3 +36,9 @@ def of_season(season: Season, leaders: Sequence[str]) -> LinkPreview:
     else:
         top = _("In the lead: %(names)s") % {"names": names}
     return LinkPreview(season.name, line_of(_("Season"), top if leaders else "", season.description))
+
+
+def of_series(latest: Summary, schedule: str) -> LinkPreview:
+    edition = latest.tournament
+    line = line_of(latest.presenter.name, schedule, _("Past winners"), edition.description)
+    return LinkPreview(edition.name, line, latest.presenter.preview_picture)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tournaments.pages import calendar, deals, downloads, entering, event, listing, seasons
+from tournaments.pages import calendar, deals, downloads, entering, event, listing, seasons, series
 from tournaments.pages.in_person import room
 
 app_name = "tournaments"
@@ -13,6 +13,7 @@ urlpatterns = [
     path("seasons/<season_id>/", seasons.detail, name="season"),
     path("seasons/<season_id>/standings.csv", seasons.download, name="season_csv"),
     path("seasons/<season_id>/players/<name>/", seasons.player, name="season_player"),
+    path("series/<recurrence_id>/", series.detail, name="series"),
     path("<tournament_id>/", event.overview, name="detail"),
     path("<tournament_id>/entrants/", event.entrants, name="entrants"),
     path("<tournament_id>/rounds/", event.rounds, name="rounds"),
@@ -26,6 +27,7 @@ urlpatterns = [
     path("<tournament_id>/projector/", room.projector, name="projector"),
     path("<tournament_id>/my-table/", room.my_table, name="my_table"),
     path("<tournament_id>/enter/", entering.enter, name="enter"),
+    path("<tournament_id>/every-edition/", series.every_edition, name="every_edition"),
     path("<tournament_id>/check-in/", entering.check_in, name="check_in"),
     path("<tournament_id>/withdraw/", entering.withdraw, name="withdraw"),
     path("<tournament_id>/<slug:subject>.<slug:kind>", downloads.download, name="download"),

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from dateutil.relativedelta import relativedelta, weekday
 
-from tournaments.models import Repeat
+from tournaments.models import Repeat, Tournament
 
 STEPS: dict[str, relativedelta] = {
     Repeat.DAILY: relativedelta(days=1),
@@ -29,10 +29,27 @@ def next_start(first: datetime, repeat: str, time_zone: str, after: datetime) ->
 def _stepped(first: datetime, repeat: str, steps: int) -> datetime:
     if repeat != Repeat.MONTHLY_WEEKDAY:
         return first + STEPS[repeat] * steps
-    week = (first.day - 1) // 7 + 1
+    week = week_of_month(first)
     if week == 5:  # not every month has a fifth Friday, so it becomes the last
         return first + relativedelta(months=steps, day=31, weekday=weekday(first.weekday(), -1))
     return first + relativedelta(months=steps, day=1, weekday=weekday(first.weekday(), week))
+
+
+def week_of_month(local: datetime) -> int:
+    """2 for a month's second Friday."""
+    return (local.day - 1) // 7 + 1
+
+
+def start_after(edition: Tournament, now: datetime) -> datetime | None:
+    """When the edition that follows this one is to start. None if this is the last."""
+    schedule = edition.recurrence
+    if schedule is None or not schedule.repeat:
+        return None
+    after = max(now, edition.starts_at, schedule.latest_start)
+    starts_at = next_start(schedule.first_start, schedule.repeat, edition.time_zone, after)
+    if schedule.repeat_until and starts_at > schedule.repeat_until:
+        return None
+    return starts_at
 
 
 def lead_of(time: datetime | None, start: datetime, time_zone: str) -> timedelta | None:

@@ -132,6 +132,7 @@ class Club:
         event = self._event("player", "rival", "bot")
         knockout = events.running(events.knockout(), players=[self.users["player"], self.users["rival"]])
         self._event(start=events.scheduled, organiser=self.users["outsider"])
+        coming = self._event("player", "bot", start=events.scheduled, repeat="weekly")
         lineup = [self.users["rival"], self.users["player"]]
         self.places |= {
             "game": event.game,
@@ -142,7 +143,8 @@ class Club:
             "table": event.rounds.get().tables.get().pk,
             "entry": event.entries.first().pk,
             "finished": finished.pk,
-            "coming": self._event("player", "bot", start=events.scheduled).pk,
+            "coming": coming.pk,
+            "series": coming.recurrence_id,
             "draft": self._event(start=events.scheduled, draft=True).pk,
             "waiting": friendlies.open_table(lineup[0], Terms(event.game), lineup, timezone.now()).pk,
         }

@@ -115,6 +115,11 @@ SEASONS = [
     *post(MANAGERS, _SEASON, method="DELETE"),
     *post(MANAGERS, _SEASON, "end/"),
     *get(ANYONE, "/tournaments/seasons/", "", "{season}/", "{season}/standings.csv", "{season}/players/player/"),
+    *get(ANYONE, "/", "api/v1/recurrences/{series}/", "api/v1/recurrences/{series}/editions/"),
+    *post(ACCOUNTS, "/api/v1/recurrences/{series}/regular/", method="PUT"),
+    *post(ACCOUNTS, "/api/v1/recurrences/{series}/regular/", method="DELETE"),
+    *get(ANYONE, "/tournaments/series/{series}/"),
+    *post(PEOPLE, "/tournaments/{coming}/every-edition/", intent="start"),
     *both(ORGANISERS, "/organise/seasons/new/"),
     *both(MANAGERS, "/organise/seasons/{season}/", "", "settings/", "end/"),
 ]
