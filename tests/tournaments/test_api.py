@@ -8,8 +8,9 @@ from django.test.client import MULTIPART_CONTENT
 from django.utils import timezone
 from django.utils.dateparse import parse_datetime
 
-from tests.harness.events import DAY, decide_all, open_matches, players_of, running, scheduled, swiss
+from tests.harness.events import DAY, decide_all, open_matches, players_of, running, scheduled, season, swiss
 from tests.harness.play import Api, bot, person, staff
+from tests.tournaments.seasons.scenes import played
 from tournaments.api import acts
 from tournaments.models import Tournament
 
@@ -146,6 +147,9 @@ def test_every_act_is_in_the_api_and_in_the_log():
     tournament.invitations.create(email="old@example.org", sent_at=tournament.created_at)
     done += [act("correct-invitation", email="old@example.org", new_email="new@example.org")]
     done += [act("revoke-invitation", email="new@example.org")]
+    winter = season()
+    played(winter, [person(), person()])
+    done += [act("invite-from-season", season=winter.pk, top=1), act("seed-from-season", season=winter.pk)]
     act("start")
     done += [act("swap", players=["a", "c"]), act("publish"), act("extend", seconds=60), act("remind")]
     done += [act("undo", act=done[-2]["id"]), act("pause"), act("resume"), act("announce", text="Tea at four.")]

@@ -77,10 +77,9 @@ def every_edition(request: HttpRequest, tournament_id: str) -> HttpResponse:
         regulars.stop(edition, player)
         messages.success(request, _("We have stopped entering you. A place that you already have stays yours."))
         return redirect(edition)
+    intent = Intent(player, timezone.now(), situation=request.POST.get("situation", ""))
     try:
-        regulars.enter_every_edition(
-            edition, Intent(player, timezone.now(), situation=request.POST.get("situation", ""))
-        )
+        regulars.enter_every_edition(edition, intent)
     except Refusal as refusal:
         messages.error(request, refusal.detail)
     else:

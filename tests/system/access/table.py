@@ -114,6 +114,7 @@ SEASONS = [
     *post(MANAGERS, _SEASON, method="PATCH", best_of=2),
     *post(MANAGERS, _SEASON, method="DELETE"),
     *post(MANAGERS, _SEASON, "end/"),
+    *post(MANAGERS, _COMING, "invite-from-season/", "seed-from-season/"),
     *get(ANYONE, "/tournaments/seasons/", "", "{season}/", "{season}/standings.csv", "{season}/players/player/"),
     *get(ANYONE, "/", "api/v1/recurrences/{series}/", "api/v1/recurrences/{series}/editions/"),
     *post(ACCOUNTS, "/api/v1/recurrences/{series}/regular/", method="PUT"),

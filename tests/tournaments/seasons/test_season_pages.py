@@ -65,3 +65,17 @@ def test_a_profile_shows_titles_and_counts_no_disqualified_win():
     assert "Played: 2. Won: 1." in open_page(None, "profile", "ann").text
     assert "Winter league" in open_page(None, "profile", "ann").text
     assert "Played: 2. Won: 0." in open_page(None, "profile", "ben").text
+
+
+def test_a_final_is_invited_and_seeded_from_its_pages():
+    winter = season()
+    played(winter, [person("ann"), person("ben")])
+    open_page(winter.organiser, "organiser:create", final_of=winter.pk).press("Create and open for entries")
+    final = Tournament.objects.get(name="Winter league: the final", invitation_only=True, season=None)
+
+    act_on(final, "invite-from-season", season=winter.pk).press("Invite", top="1")
+    act_on(final, "seed-from-season", season=winter.pk).press("Save")
+
+    assert [(entry.player.username, entry.status) for entry in final.entries.all()] == [("ann", "invited")]
+    for page in ("detail", "log"):
+        assert "By the table of “Winter league”." in open_page(None, f"tournaments:{page}", final.pk).text

@@ -11,6 +11,7 @@ from accounts.lifecycle.closing import close_account
 from tests.harness.events import (
     decide_all,
     decide_round,
+    direct,
     intent,
     knockout,
     open_matches,
@@ -28,7 +29,9 @@ from tests.tournaments.in_person import nights
 from tests.tournaments.seasons.scenes import end, patch, played, rows_of, state_of, table_of
 from tournaments import season_notices
 from tournaments.actions import acts, creating, guest_history, rulings
+from tournaments.actions.entering import entries
 from tournaments.director import seasons as director
+from tournaments.director import starting
 from tournaments.formats import season_table
 from tournaments.models import Season
 from tournaments.queries import seasons
@@ -261,3 +264,36 @@ def test_the_table_costs_two_queries_however_many_events_and_then_one(three):
         with CaptureQueriesContext(connection) as queries:
             seasons.table_of(winter)
         assert len(queries) == expected
+
+
+def test_a_final_invites_the_top_with_ties_and_is_seeded_by_the_table_at_its_start(three):
+    ann, ben, cat = three
+    winter, dan, newcomer = season(), person("dan"), person("new")
+    played(winter, [cat, ann, dan])
+    played(winter, [cat, ben, dan])
+    final = scheduled(knockout(), players=[newcomer], organiser=winter.organiser, invitation_only=True)
+    api, body = Api(winter.organiser), {"season": winter.pk, "top": 2}
+
+    assert api.post(f"tournaments/{final.pk}/invite-from-season/", body).json()["act"]["details"]["players"] == 3
+    assert api.post(f"tournaments/{final.pk}/invite-from-season/", body).json()["act"] is None
+    api.post(f"tournaments/{final.pk}/seed-from-season/", {"season": winter.pk})
+    for player in (ben, ann, cat):
+        entries.enter(final, intent(player))
+    starting.start(final, intent(winter.organiser))
+    direct(final)
+
+    assert players_of(final) == [cat, ben, ann, newcomer]
+    assert api.post(f"tournaments/{final.pk}/seed-from-season/", {"season": None}).status_code == 409
+
+
+def test_a_guest_is_entered_in_a_final_in_person_and_left_out_online(three):
+    winter = season()
+    night = nights.night(players=three[:1], guests=["Lan"], organiser=winter.organiser, season=winter.pk)
+    decide_all(night, [three[0], guests.find(winter.organiser, "Lan")])
+    statuses = {}
+    for mode in ("online", "in_person"):
+        final = scheduled(organiser=winter.organiser, mode=mode)
+        act = acts.invite_from_season(final, intent(winter.organiser), winter.pk, 8)
+        statuses[mode] = sorted(final.entries.values_list("status", flat=True)), act.details["left_out"]
+
+    assert statuses == {"online": (["invited"], 1), "in_person": (["entered", "invited"], 0)}

@@ -7,6 +7,7 @@ Players are given by name. Rulings are in `rulings`; see also `starting.start`, 
 from tournaments.actions.acts.definition import ORGANISER_ACTS
 from tournaments.actions.acts.drafts import publish, swap
 from tournaments.actions.acts.entrants import adjust, disqualify, keep_apart, reinstate, reseed
+from tournaments.actions.acts.finals import invite_from_season, seed_from_season
 from tournaments.actions.acts.invitations import correct_invitation, revoke_invitation
 from tournaments.actions.acts.messages import announce, remind
 from tournaments.actions.acts.schedule import swiss_rounds
@@ -22,6 +23,7 @@ __all__ = [
     "correct_invitation",
     "disqualify",
     "extend",
+    "invite_from_season",
     "invite_substitute",
     "keep_apart",
     "pause",
@@ -31,6 +33,7 @@ __all__ = [
     "reseed",
     "resume",
     "revoke_invitation",
+    "seed_from_season",
     "substitute",
     "swap",
     "swiss_rounds",

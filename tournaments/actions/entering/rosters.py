@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from accounts import blocks, guests
 from accounts.models import Kind, User
+from accounts.names import display_name
 from foundation import spreadsheets
 from foundation.refusals import Refusal
 from foundation.text.addresses import has_ascii_mailbox
@@ -115,6 +116,14 @@ def invite_address(tournament: Tournament, act: Act, by: User, name: str, email:
     _carry_out(tournament, [row], act)
 
 
+def invite_accounts(tournament: Tournament, act: Act, by: User, accounts: Sequence[User]) -> list[RosterPlayer]:
+    """As a roster that names these accounts. The caller holds the tournament's lock."""
+    judge = _Judge(tournament, by, {})
+    rows = [judge.row_for(account, line) for line, account in enumerate(accounts, 1)]
+    _carry_out(tournament, rows, act)
+    return rows
+
+
 def _read(source: bytes | str) -> roster_file.Roster:
     try:
         return roster_file.read_roster(source)
@@ -163,6 +172,14 @@ class _Judge:
             self.known = guests.known_to(self.tournament.organiser, [line.name for line in lines])
             self.room_for_guests = guests.MOST_GUESTS - guests.guests_of(self.tournament.organiser).count()
         return [self._row(line, candidate) for line, candidate in zip(lines, candidates, strict=True)]
+
+    def row_for(self, account: User, line: int) -> RosterPlayer:
+        row = RosterPlayer(display_name(account.username), "", line, account.username, "refused")
+        try:
+            row.outcome = self._known(account)
+        except Refusal as refusal:
+            row.detail = refusal.detail
+        return row
 
     def _row(self, line: roster_file.RosterLine, candidate: lookup.Candidate | None) -> RosterPlayer:
         row = RosterPlayer(line.name, line.email, line.line, None, "refused")

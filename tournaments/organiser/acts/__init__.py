@@ -2,7 +2,7 @@
 
 from tournaments.actions.acts import ORGANISER_ACTS
 from tournaments.models import ActKind
-from tournaments.organiser.acts import course, entering, entrants, invitations, messages, rounds, timing
+from tournaments.organiser.acts import course, entering, entrants, finals, invitations, messages, rounds, timing
 from tournaments.organiser.acts.base import ActForm
 from tournaments.organiser.acts.declared import DeclaredForm, form_for
 
@@ -13,6 +13,7 @@ _OWN_FORMS: dict[str, type[DeclaredForm]] = {
     ActKind.CANCEL: timing.Cancel,
     ActKind.CORRECT_INVITATION: invitations.Correct,
     ActKind.EXTEND: timing.Extend,
+    ActKind.INVITE_FROM_SEASON: finals.InviteFromSeason,
     ActKind.INVITE_SUBSTITUTE: entrants.InviteSubstitute,
     ActKind.KEEP_APART: entrants.KeepApart,
     ActKind.PAUSE: timing.OnClocks,
@@ -21,6 +22,7 @@ _OWN_FORMS: dict[str, type[DeclaredForm]] = {
     ActKind.RESEED: entrants.Reseed,
     ActKind.RESUME: timing.OnClocks,
     ActKind.REVOKE_INVITATION: invitations.OnInvitation,
+    ActKind.SEED_FROM_SEASON: finals.SeedFromSeason,
     ActKind.SUBSTITUTE: entrants.Substitute,
     ActKind.SWAP: rounds.Swap,
     ActKind.SWISS_ROUNDS: rounds.SwissRounds,

@@ -13,6 +13,7 @@ from tests.tournaments.stateful.steps import (  # noqa: F401 - each registers it
     messages,
     playing,
     schedule,
+    seasons,
     substitutes,
     timing,
 )
