@@ -84,7 +84,7 @@ PRESETS = {
         {"stages": [_swiss(3, 56 * HOUR, 2)], "clock": {"per_turn": 4 * HOUR}, "late_entry": True},
     ),
     "season": Preset(
-        _("A season"),
+        _("A few months"),
         _("A day a turn. Six rounds, then a knockout of the best eight."),
         7,
         {"stages": [_swiss(6, 14 * DAY, 3), _knockout(8, 14 * DAY, 3)], "clock": {"per_turn": DAY}, "late_entry": True},

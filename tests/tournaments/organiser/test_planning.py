@@ -51,7 +51,7 @@ def test_every_setting_is_on_the_form_with_its_label():
 
 def test_switching_preset_changes_the_pace_and_keeps_what_was_typed():
     page = new(preset="evening").press("Bots", name="Cup", game="kaeng", capacity=12, allows_rest="on")
-    page.press("A season", description="Bring snacks.").press(CREATE)
+    page.press("A few months", description="Bring snacks.").press(CREATE)
 
     season = presets.plan_from(presets.PRESETS["season"], "America/New_York", timezone.now())
     made = plans.plan_of(Tournament.objects.get())
