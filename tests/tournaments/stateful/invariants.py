@@ -2,8 +2,14 @@
 
 from collections import Counter
 
+from django.utils import timezone
+
+from accounts.names import display_name
+from notifications.chat.news import CORRECTED_FOR, Audience
 from tests.tournaments.stateful.plans import STAGE_KINDS
 from tests.tournaments.stateful.world import present_in, seated_in
+from tournaments.chat_news import events as chat_news
+from tournaments.chat_news.results import MOST_NAMED
 from tournaments.models import RoundDeal
 
 INVARIANTS = []
@@ -138,3 +144,20 @@ def shared_deals_take_one_entry_from_an_owner_and_their_bots(world):
     played = view.running_duplicate
     if played and played["stage"] == 1 and not view.stage_of(played)["cut"] and world.is_settled:
         assert set(view.named("entered")) - world.substitutions <= set(seated_in(played)), "an entrant has no deals"
+
+
+@invariant
+def a_chat_is_offered_only_what_is_public_and_true(world):
+    view, now = world.view, timezone.now()
+    if not world.is_settled:
+        return
+    offered = chat_news.news_for(Audience(None, now - CORRECTED_FOR, {}), now)
+    texts = {news.kind: news.text for news in offered if world.id in news.path}
+    assert view.status != "draft" or not texts, "a chat hears of a draft"
+    is_playing = view.status == "running" and any(played["status"] == "running" for played in view.rounds)
+    assert ("round_drawn" in texts) == is_playing, "a chat hears of the wrong round"
+    if "winner" in texts:
+        winners = [display_name(row["player"]) for row in view.standings if row["rank"] == 1]
+        named = [name for name in winners if name in texts["winner"]]
+        assert view.status == "finished"
+        assert len(named) >= min(len(winners), MOST_NAMED), "a chat hears of the wrong winner"
