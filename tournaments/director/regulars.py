@@ -89,6 +89,7 @@ def review_due(now: datetime) -> bool:
 
 def _review(ended: Tournament, now: datetime) -> None:
     assert ended.recurrence_id is not None
+    assert ended.edition is not None
     latest = series.latest_edition(ended.recurrence_id)
     with changing(latest, now):
         if latest.later_editions().exists():  # it has just started, so the next run takes the new one's lock
@@ -107,7 +108,7 @@ def _review(ended: Tournament, now: datetime) -> None:
         gone = absent.filter(missed__gte=MISSES_THAT_END_IT).values_list("player", flat=True)
         _let_go(latest, list(gone), STOPPED_COMING, now)
         warned = list(absent.values_list("player", flat=True))
-        _tell(latest, warned, f"missed:{ended.edition}", MISSED_ONE, now, edition=ended.edition or 0)
+        _tell(latest, warned, f"missed:{ended.edition}", MISSED_ONE, now, edition=ended.edition)
         regulars.update(edition=F("edition") + 1)
 
 
