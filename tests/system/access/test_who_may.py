@@ -30,9 +30,12 @@ def routes(patterns, prefix=""):
 def visit(club, row, role, **extra):
     writes = []
 
-    def note(execute, query, *more):
-        writes.extend(WRITTEN_TABLE.findall(query))
-        return execute(query, *more)
+    def note(execute, query, params, many, context):
+        result = execute(query, params, many, context)
+        matched_no_row = query.lstrip().startswith("UPDATE") and context["cursor"].rowcount == 0
+        if not matched_no_row:
+            writes.extend(WRITTEN_TABLE.findall(query))
+        return result
 
     with undone(), connection.execute_wrapper(note):
         response = club.call(role, row.method, row.path, row.body, **extra)
