@@ -123,6 +123,8 @@ def _attendance(ended: Tournament, player_ids: set[int]) -> tuple[set[int], set[
     saw_it_through = Q(match__status=MatchStatus.FINISHED, forfeit="", timeouts=0)
     came = set(seats.filter(Q(own_moves__gt=0) | saw_it_through).values_list("player", flat=True))
     unseated = ended.entries.holding().exclude(player__in=seats.values("player"))
+    if ended.check_in:
+        unseated = unseated.exclude(checked_in_at=None)
     return came & player_ids, set(unseated.values_list("player", flat=True))
 
 

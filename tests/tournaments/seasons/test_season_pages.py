@@ -73,7 +73,9 @@ def test_a_final_is_invited_and_seeded_from_its_pages():
     open_page(winter.organiser, "organiser:create", final_of=winter.pk).press("Create and open for entries")
     final = Tournament.objects.get(name="Winter league: the final", invitation_only=True, season=None)
 
-    act_on(final, "invite-from-season", season=winter.pk).press("Invite", top="1")
+    inviting = act_on(final, "invite-from-season", season=winter.pk)
+    assert "public log" not in inviting.text
+    inviting.press("Invite", top="1")
     act_on(final, "seed-from-season", season=winter.pk).press("Save")
 
     assert [(entry.player.username, entry.status) for entry in final.entries.all()] == [("ann", "invited")]

@@ -4,9 +4,11 @@ from inspect import Parameter
 from typing import Any, ClassVar
 
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from tournaments.actions.acts.definition import OrganiserAct, Wording
 from tournaments.log import Intent
+from tournaments.models.log import PRIVATE_KINDS
 from tournaments.organiser.acts.base import LONGEST_MENU, ActForm, NamesField, player_field
 from tournaments.organiser.fields import reason_field
 
@@ -41,6 +43,8 @@ def form_for(act: OrganiserAct[Any], base: type[DeclaredForm] = DeclaredForm) ->
         "is_grave": declared.is_grave,
         "reason": reason_field(required=declared.needs_reason),
     }
+    if declared.kind in PRIVATE_KINDS:
+        attributes["reason"].help_text = _("It goes in the log, where only you and staff see it.")
     if wording.unneeded is not None:
         attributes["unneeded"] = wording.unneeded
     if declared.entry_statuses:
