@@ -136,12 +136,14 @@ def preview_ruling(match: Match, ranks: Sequence[int] | None) -> Preview:
 
 def preview_rulings(match: Match, ranks_by_match: Mapping[str, Sequence[int] | None]) -> Preview:
     """The same for several rulings at once, on this match and on others of its tournament."""
-    if not match.rated:
+    rated = Match.objects.filter(rated=True).prefetch_related("seats__player", "rulings").in_bulk(list(ranks_by_match))
+    if not rated:
         return Preview([], 0)
-    matches = Match.objects.prefetch_related("seats__player", "rulings").in_bulk(list(ranks_by_match))
     verdicts = []
     for match_id, ranks in ranks_by_match.items():
-        ruled = matches[match_id]
+        if match_id not in rated:  # as in a duplicate stage, though the stages after it are rated
+            continue
+        ruled = rated[match_id]
         ruled.finished_at = ruled.finished_at or timezone.now()  # a ruling ends a match that is being played
         if ranks:
             verdicts.append(Verdict(ruled, ranks))

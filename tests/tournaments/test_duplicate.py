@@ -305,6 +305,20 @@ def test_it_qualifies_for_a_final_which_has_its_clock_and_is_rated():
     assert Match.objects.published().count() == 3
 
 
+def test_the_preview_of_a_ruling_on_a_deal_counts_the_rated_final_that_a_redraw_voids():
+    tournament = running(duplicate(3, deals=1), knockout(cut=2), players=3, rated=True)
+    seeds = players_of(tournament)
+    [deal] = deals_of(tournament, seeds[2])
+    decide_by_ruling(tournament)
+    decide_round(settled(tournament))
+    settle()
+    ranks = [1 if player == seeds[2] else 2 for player in seated_at(deal)]
+
+    shown = rulings.preview(deal.pk, tournament.organiser, ranks, "redraw")
+
+    assert {shift.player: shift.after for shift in shown.ratings} == {player.username: None for player in seeds[:2]}
+
+
 def test_a_redraw_uses_new_seeds():
     tournament = running(swiss(3, rounds=1), duplicate(cut=2), players=3)
     [qualifier], seeds = open_matches(tournament), players_of(tournament)

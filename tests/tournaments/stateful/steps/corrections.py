@@ -93,4 +93,5 @@ def ratings(world):
 def check_ratings(world, before, shown):
     expected = before | {change["player"]: change["after"] for change in shown["ratings"]}
     listed = {name: rating for name, rating in expected.items() if rating is not None and name not in world.banned}
-    assert ratings(world) == pytest.approx(listed, abs=UNSHOWN), "the ratings are not those of the preview"
+    found = ratings(world)
+    assert found == pytest.approx(listed, abs=UNSHOWN), f"the ratings are not those of the preview: {found}, {listed}"
