@@ -1,6 +1,6 @@
 """An organiser's guests: people who play with real cards and have no account. None can ever sign in."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -67,17 +67,37 @@ class TooManyGuests(Refusal):
         super().__init__(409, "too_many_guests", detail)
 
 
-@transaction.atomic
 def find_or_add(organiser: User, typed: str) -> User:
-    name = checked_name(typed)
+    return find_or_add_all(organiser, [typed])[0]
+
+
+@transaction.atomic
+def find_or_add_all(organiser: User, typed_names: Sequence[str]) -> list[User]:
+    """A guest for each name, in order. Thousands take a few dozen queries."""
+    wanted = [checked_name(typed) for typed in typed_names]
     lock_guests(organiser)
-    if known := find(organiser, name):
-        return known
-    if guests_of(organiser).count() >= MOST_GUESTS:
+    known = known_to(organiser, wanted)
+    unknown: dict[str, str] = {}  # by key, as first written
+    for name in wanted:
+        if key_of(name) not in known:
+            unknown.setdefault(key_of(name), name)
+    if unknown:
+        known.update(zip(unknown, _add(organiser, list(unknown.values())), strict=True))
+    return [known[key_of(name)] for name in wanted]
+
+
+def _add(organiser: User, new_names: list[str]) -> list[User]:
+    if guests_of(organiser).count() + len(new_names) > MOST_GUESTS:
         raise TooManyGuests
-    guest = User.objects.create(username=_free_username(name), kind=Kind.GUEST, password=UNUSABLE_PASSWORD)
-    organiser.guest_names.create(folded_name=key_of(name), player=guest)
-    return guest
+    added = []
+    for some in batches(new_names):
+        accounts = [User(username=name, kind=Kind.GUEST, password=UNUSABLE_PASSWORD) for name in _free_usernames(some)]
+        added += User.objects.bulk_create(accounts)
+    GuestName.objects.bulk_create(
+        GuestName(organiser=organiser, folded_name=key_of(name), player=guest)
+        for name, guest in zip(new_names, added, strict=True)
+    )
+    return added
 
 
 @transaction.atomic
@@ -95,7 +115,7 @@ def rename(guest: User, typed: str) -> None:
         return
     if known is None:
         guest.known_as.filter(folded_name=key_of(names.guest_name(guest.username))).update(folded_name=key_of(name))
-    guest.username = _free_username(name)
+    [guest.username] = _free_usernames([name])
     guest.save(update_fields=["username", "folded_name"])
 
 
@@ -119,8 +139,12 @@ def no_such_guest() -> Refusal:
     return Refusal(404, "not_found", _("There is no such guest. They may have been claimed, merged or removed."))
 
 
-def _free_username(name: str) -> str:
-    while True:
-        username = names.guest_username(name, new_id()[:TAG_LENGTH])
-        if not User.objects.named(username).exists():
-            return username
+def _free_usernames(guest_names: Sequence[str]) -> list[str]:
+    """The names must differ from one another."""
+    usernames = [names.guest_username(name, new_id()[:TAG_LENGTH]) for name in guest_names]
+    same = User.objects.filter(folded_name__in=[names.fold(username) for username in usernames])
+    taken = set(same.values_list("folded_name", flat=True))
+    for position, username in enumerate(usernames):
+        if names.fold(username) in taken:
+            [usernames[position]] = _free_usernames([guest_names[position]])
+    return usernames

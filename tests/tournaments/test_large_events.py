@@ -2,11 +2,13 @@
 
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from tests.harness.events import decide_round, direct, intent, players_of, running, scheduled, swiss
-from tests.harness.play import Api
-from tournaments import formats
+from tests.harness.play import Api, person, staff
+from tournaments import formats, log
 from tournaments.actions import acts
+from tournaments.actions.entering import entries, rosters
 from tournaments.director import starting
 from tournaments.formats import chaining, schedules
 from tournaments.queries import cache, exports, snapshots
@@ -47,6 +49,38 @@ def test_a_leagues_schedule_is_made_in_no_transaction(on_time, monkeypatch):
         starting.start(tournament, intent(tournament.organiser))
 
     assert (made, tournament.rounds.count()) == ([0], 1)
+
+
+def test_a_roster_of_guests_takes_the_same_queries_however_long():
+    def queries_for(count):
+        tournament = scheduled(mode="in_person")
+        with CaptureQueriesContext(connection) as queries:
+            rosters.enter(tournament, intent(tournament.organiser), "\n".join(f"Guest {n}" for n in range(count)))
+        assert tournament.entries.filter(player__known_as__organiser=tournament.organiser).count() == count
+        return len(queries)
+
+    assert queries_for(3) == queries_for(30)
+
+
+def test_a_roster_is_judged_in_no_transaction(monkeypatch):
+    tournament, judged = scheduled(), watch(monkeypatch, rosters._Judge, "rows")
+
+    rosters.enter(tournament, intent(tournament.organiser), person().username)
+
+    assert (judged, tournament.entries.count()) == ([0], 1)
+
+
+def test_a_roster_is_judged_again_if_the_last_place_goes_meanwhile(monkeypatch):
+    tournament, perform = scheduled(players=1, capacity=2), log.perform
+
+    def after_another_entry(*arguments):
+        entries.enter(tournament, intent(person()))
+        return perform(*arguments)
+
+    monkeypatch.setattr(log, "perform", after_another_entry)
+    report = rosters.enter(tournament, intent(staff()), person().username)
+
+    assert [row.outcome for row in report.players] == ["waiting"]
 
 
 def test_a_correction_draws_only_a_few_of_a_long_swisss_rounds_again(monkeypatch):

@@ -36,7 +36,7 @@ def reseed(tournament: Tournament, intent: Intent, act: Act, players: list[str])
     """Make these the top seeds, in this order; the rest follow as they would have. Only until round 1 starts."""
     if tournament.is_over or tournament.rounds.latest_started():
         raise Refusal(409, "already_started", _("Seeds cannot change once the first round has started."))
-    top = [entry.pk for entry in _entered(tournament, players)]
+    top = _entered(tournament, players)
     seeded = list(tournament.entries.exclude(seed=None).order_by("seed").values_list("pk", flat=True))
     chosen = set(top)
     wanted = top if tournament.is_coming else top + [pk for pk in seeded if pk not in chosen]
@@ -67,12 +67,11 @@ def keep_apart(tournament: Tournament, intent: Intent, act: Act, players: list[s
     access.check_not_over(tournament)
     if len(name := team.strip()) > 40:
         raise Refusal(422, "invalid_team", _("A team's name is at most 40 characters."))
-    changing = [entry.pk for entry in _entered(tournament, players) if entry.team != name]
-    if changing:
-        Entry.objects.filter(pk__in=changing).update(team=name)
-        act.details = {"team": name, "players": len(changing)}
+    changed = Entry.objects.filter(pk__in=_entered(tournament, players)).exclude(team=name).update(team=name)
+    if changed:
+        act.details = {"team": name, "players": changed}
         rounds.after_change(tournament, intent.now)
-    return bool(changing)
+    return bool(changed)
 
 
 @organiser_act(
@@ -180,18 +179,17 @@ def stage_for_points(tournament: Tournament) -> int:
     return stage
 
 
-def _entered(tournament: Tournament, players: Sequence[str]) -> list[Entry]:
-    """A guest may be named as the organiser knows them, unless an entered account has that name."""
-    entered = tournament.entries.entered().select_related("player")
-    by_name = {entry.player.folded_name: entry for entry in entered}
+def _entered(tournament: Tournament, players: Sequence[str]) -> list[int]:
+    """Their entries' ids. A guest may be named as the organiser knows them, unless an account in it has that name."""
+    by_name = dict(tournament.entries.entered().values_list("player__folded_name", "pk"))
     known = guests.known_to(tournament.organiser, players) if tournament.in_person else {}
     found = {}
     for name in players:
-        entry = by_name.get(names.fold(name))
-        if entry is None and (guest := known.get(guests.key_of(name))):
-            entry = by_name.get(guest.folded_name)
-        if entry is None or entry.pk in found:
+        entry_id = by_name.get(names.fold(name))
+        if entry_id is None and (guest := known.get(guests.key_of(name))):
+            entry_id = by_name.get(guest.folded_name)
+        if entry_id is None or entry_id in found:
             detail = _("“%(name)s” is not entered, or is named twice.") % {"name": name[:40]}
             raise Refusal(422, "not_entered", detail)
-        found[entry.pk] = entry
-    return list(found.values())
+        found[entry_id] = name
+    return list(found)

@@ -85,13 +85,27 @@ def enter(
     access.check_manager(intent.by, tournament)
     roster = _read(source)
     candidates = lookup.candidates_for(roster.players)
-    rows: list[RosterPlayer] = []
+
+    def judged() -> tuple[list[RosterPlayer], bool]:
+        """The rows, and whether the preview still holds."""
+        rows = _Judge(tournament, intent.by, choices or {}).rows(roster.players, candidates)
+        if not previewed:
+            return rows, True
+        unchosen = _Judge(tournament, intent.by, {}).rows(roster.players, candidates) if choices else rows
+        return rows, previewed == digest_of(unchosen)
+
+    # A long roster takes a while to judge, so that is done under the lock only if the tournament changes meanwhile.
+    tournament.refresh_from_db()
+    version = tournament.version
+    rows, is_as_previewed = judged()
 
     def deed(act: Act) -> bool:
-        rows.extend(_Judge(tournament, intent.by, choices or {}).rows(roster.players, candidates))
+        nonlocal rows, is_as_previewed
+        if tournament.version != version:
+            rows, is_as_previewed = judged()
         if not any(row.outcome in NEW for row in rows):
             return False
-        if previewed and previewed != digest_of(_Judge(tournament, intent.by, {}).rows(roster.players, candidates)):
+        if not is_as_previewed:
             detail = _("Something has changed since the preview, so nothing was imported. Here is a new one.")
             raise Refusal(409, "situation_changed", detail)
         _carry_out(tournament, rows, act)
@@ -295,10 +309,12 @@ class _Judge:
 
 
 def _carry_out(tournament: Tournament, rows: list[RosterPlayer], act: Act) -> None:
-    for row in rows:
-        if row.guest == "new" and row.outcome in NEW:
-            row.account = guests.find_or_add(tournament.organiser, row.name).username
-    accounts = User.objects.in_bulk({row.account for row in rows if row.account}, field_name="username")
+    if newcomers := [row for row in rows if row.guest == "new" and row.outcome in NEW]:
+        added = guests.find_or_add_all(tournament.organiser, [row.name for row in newcomers])
+        for row, guest in zip(newcomers, added, strict=True):
+            row.account = guest.username
+    wanted = {row.account for row in rows if row.account and row.outcome in NEW}
+    accounts = User.objects.in_bulk(wanted, field_name="username")
     found = [(row.outcome, accounts[row.account]) for row in rows if row.account in accounts]
     if entering := [account for outcome, account in found if outcome in ("entered", "waiting")]:
         places.give(tournament, entering, EntryStatus.ENTERED, act.made_at)
