@@ -111,6 +111,11 @@ def totals(spans: list[Span]) -> list[str]:
     return lines
 
 
+def longest_transactions(spans: list[Span]) -> str:
+    lengths = sorted(ended - began for span in spans for began, ended in span.transactions)
+    return ", ".join(_milliseconds(length) for length in reversed(lengths[-SHOWN:]))
+
+
 def _listed(seconds: Counter[str]) -> str:
     largest = [f"{name} {_milliseconds(spent)}" for name, spent in seconds.most_common(SHOWN) if spent >= 0.001]
     return ", ".join(largest) or "nothing"

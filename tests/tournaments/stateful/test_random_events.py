@@ -21,7 +21,7 @@ from tournaments import formats
 from tournaments.actions import acts, ruling_effects, rulings
 from tournaments.director import rounds
 from tournaments.formats import elimination
-from tournaments.models import Round
+from tournaments.models import Round, Table
 from tournaments.policy import capacity
 from tournaments.queries import exports
 
@@ -116,6 +116,7 @@ def never_finish(monkeypatch):
 def start_only_the_first_round(monkeypatch):
     take_only(monkeypatch)
     monkeypatch.setattr(Round, "together", lambda played: Round.objects.filter(pk=played.pk))
+    monkeypatch.setattr(Round, "tables_together", lambda played: Table.objects.all())  # so all are still dealt
     return {"stages": [at_once()]}
 
 
