@@ -16,7 +16,7 @@ from games.play import forfeits
 from notifications.models import QueuedNotice
 from tests.harness.events import deals_of, refused
 from tests.harness.play import Api, finish, person, settle, staff
-from tests.tournaments.pages.reading import browser_of, pages_of, read
+from tests.tournaments.pages.reading import at, browser_of, pages_of, read
 from tournaments.actions import daily as daily_actions
 from tournaments.models import Tournament
 from tournaments.queries import daily
@@ -106,6 +106,19 @@ def test_it_is_in_no_list_of_tournaments(one_deal, clock):
         assert "Daily deal 20" not in read(path, reader)
     assert "Daily deal 20" not in read(f"/players/{ann.username}/")
     assert Api(ann).get("tournaments/").json()["results"] == []
+
+
+def test_its_name_is_in_the_readers_language(one_deal):
+    ann = staff()
+    tournament = play_today(ann)
+    [match] = deals_of(tournament, ann)
+    paths = [*pages_of(tournament), at(tournament, "deal", match.pk), f"/organise/{tournament.pk}/"]
+    browser = browser_of(ann)
+
+    for path in paths:
+        page = browser.get(path, headers={"Accept-Language": "vi"}).content.decode()
+        assert "Ván bài hằng ngày 2027-03-30" in page, path
+        assert "Daily deal" not in page, path
 
 
 def test_a_streak_counts_days_in_a_row_that_were_played_through(one_deal, clock):

@@ -82,12 +82,12 @@ def _utc() -> Timezone:
 def _beginning(entry: Entry, now: datetime) -> Iterator[Event]:
     tournament, waits = entry.tournament, entry.status == EntryStatus.WAITING
     title = _("%(event)s starts (you are on the waiting list)") if waits else _("%(event)s starts")
-    start = _event(tournament, "start", title % {"event": tournament.name}, now)
+    start = _event(tournament, "start", title % {"event": tournament.shown_name}, now)
     start.add("dtstart", (tournament.started_at or tournament.starts_at).astimezone(UTC))
     start.add("status", "CANCELLED" if tournament.status == Status.CANCELLED else "TENTATIVE" if waits else "CONFIRMED")
     yield start
     if tournament.is_coming and tournament.check_in_opens_at:
-        check_in = _event(tournament, "check-in", _("Check in for %(event)s") % {"event": tournament.name}, now)
+        check_in = _event(tournament, "check-in", _("Check in for %(event)s") % {"event": tournament.shown_name}, now)
         check_in.add("dtstart", tournament.check_in_opens_at.astimezone(UTC))
         check_in.add("dtend", tournament.starts_at.astimezone(UTC))
         yield check_in
@@ -95,9 +95,9 @@ def _beginning(entry: Entry, now: datetime) -> Iterator[Event]:
 
 def _round_limit(tournament: Tournament, played: Round, now: datetime) -> Event:
     assert played.ends_at is not None
-    title = _("Round %(number)s of %(event)s ends") % {"number": played.number, "event": tournament.name}
+    title = _("Round %(number)s of %(event)s ends") % {"number": played.number, "event": tournament.shown_name}
     if tournament.stage_settings[played.stage].at_once:
-        title = _("The league rounds of %(event)s end") % {"event": tournament.name}
+        title = _("The league rounds of %(event)s end") % {"event": tournament.shown_name}
     event = _event(tournament, f"round-{played.pk}", title, now)
     event.add("dtstart", played.ends_at.astimezone(UTC))
     return event

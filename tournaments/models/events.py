@@ -240,6 +240,11 @@ class Tournament(Timed):
         return reverse("tournaments:detail", args=[self.pk])
 
     @property
+    def shown_name(self) -> str:
+        """A daily deal's stored name is English, so pages show it in the reader's language."""
+        return f"{_('Daily deal')} {self.day.isoformat()}" if self.day else self.name
+
+    @property
     def stage_settings(self) -> tuple[Stage, ...]:
         return msgspec.convert(self.stages, tuple[Stage, ...])
 

@@ -25,7 +25,7 @@ def of_event(summary: Summary) -> LinkPreview | None:
     else:
         detail = ngettext("%(count)s player", "%(count)s players", summary.entrants) % {"count": summary.entrants}
     line = line_of(summary.state, summary.presenter.name, summary.format, detail, tournament.description)
-    return LinkPreview(tournament.name, line, summary.presenter.preview_picture)
+    return LinkPreview(tournament.shown_name, line, summary.presenter.preview_picture)
 
 
 def of_season(season: Season, leaders: Sequence[str]) -> LinkPreview:
