@@ -12,6 +12,7 @@ import msgspec
 from msgspec import Struct
 
 from foundation.db import sql
+from foundation.db.sqlite.writers import ahead_of_other_writers
 from games.play.moves import SubmittedMove
 from games.rules.contract import Action
 
@@ -47,6 +48,7 @@ class Pace:
         return next((wait for wait in WAITS if wait >= needed), WAITS[-1])
 
 
+@ahead_of_other_writers()  # every table's house bots wait for it
 def hold(moves: Sequence[SubmittedMove], until: float) -> None:
     for move in moves:
         held = msgspec.json.encode(HeldMove(move.turn, move.action, until)).decode()

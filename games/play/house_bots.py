@@ -84,13 +84,18 @@ def play_due(now: datetime) -> bool:
     shares = _shares(undecided)
     decided = 0
     to_hold: list[moves.SubmittedMove] = []
+    to_submit: list[moves.SubmittedMove] = []  # together, since each write may have to wait its turn
     for seats in shares:
-        experts = {seat.player_id for seat in seats if seat.level == THINKS_LONG}
+        experts = _experts_in(seats)
+        if to_submit and (experts or not seats[0].person_waits):
+            moves.submit_moves(to_submit, now)
+            to_submit = []
         chosen = _think_for(RUN_SECONDS / len(shares), seats)
         decided += len(chosen)
         to_hold += [move for move in chosen if move.player_id in experts]
-        if at_once := [move for move in chosen if move.player_id not in experts]:
-            moves.submit_moves(at_once, now)
+        to_submit += [move for move in chosen if move.player_id not in experts]
+    if to_submit:
+        moves.submit_moves(to_submit, now)
     if to_hold:
         wait = _pace.wait_for(time.monotonic() - began)
         held_moves.hold(to_hold, now.timestamp() + wait)
@@ -122,9 +127,13 @@ def _shares(awaited: list[HouseSeat]) -> list[list[HouseSeat]]:
         else:
             without_people[seat.asker].append(seat)
     room = min(1 if with_people else ASKERS_WITHOUT_PEOPLE, len(without_people))
-    first = sorted(with_people.values(), key=len)
+    first = sorted(with_people.values(), key=lambda seats: (bool(_experts_in(seats)), len(seats)))
     then = _random.sample(list(without_people.values()), room)
     return first + then
+
+
+def _experts_in(seats: list[HouseSeat]) -> set[int]:
+    return {seat.player_id for seat in seats if seat.level == THINKS_LONG}
 
 
 def _think_for(seconds: float, seats: list[HouseSeat]) -> list[moves.SubmittedMove]:

@@ -69,6 +69,19 @@ def test_tables_where_a_person_waits_come_first_and_the_others_still_go_on(monke
     assert (house_moves(waiting), house_moves(abandoned)) == (2, 1)
 
 
+@pytest.mark.usefixtures("one_move_each")
+def test_the_answers_to_several_people_are_stored_in_one_write_before_other_tables_are_thought_about(monkeypatch):
+    open_tables(person(), 1, resign=True)
+    for _ in range(3):
+        open_tables(person(), 1)
+    sizes, submit = [], moves.submit_moves
+    monkeypatch.setattr(moves, "submit_moves", lambda batch, now: sizes.append(len(batch)) or submit(batch, now))
+
+    house_bots.play_due(timezone.now())
+
+    assert sizes == [3, 1]
+
+
 def test_the_referee_leaves_the_rest_for_another_transaction_once_it_has_taken_many_steps(monkeypatch):
     monkeypatch.setattr(resolving, "MOST_STEPS", 5)
     players = [bot() for _ in range(3)]
