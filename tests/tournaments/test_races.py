@@ -28,7 +28,7 @@ from tournaments import notices
 from tournaments.actions import acts
 from tournaments.actions.entering import entries
 from tournaments.api import events
-from tournaments.director import starting, sweep
+from tournaments.director import dealing, drawing, starting, sweep
 from tournaments.models import Tournament
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.postgres]
@@ -64,6 +64,22 @@ def test_the_scheduler_firing_twice_while_the_organiser_presses_start_seats_ever
     )
 
     assert (Match.objects.count(), Tournament.objects.count()) == (2, 2)
+    assert [seat.player for seat in Seat.objects.order_by("player")] == players_of(tournament)
+    assert told(notices.ROUND) == players_of(tournament)
+
+
+def test_a_large_round_that_many_complete_at_once_seats_everyone_once(monkeypatch):
+    monkeypatch.setattr(drawing, "LARGE_FIELD", 0)
+    monkeypatch.setattr(dealing, "MATCHES_AT_ONCE", 1)
+    tournament = scheduled(swiss(2), players=10)
+    now = tournament.starts_at
+
+    at_once(
+        lambda: sweep.direct(tournament.pk, now),
+        lambda: sweep.direct(tournament.pk, now),
+        lambda: starting.start(own_copy(tournament), intent(tournament.organiser, now=now)),
+    )
+
     assert [seat.player for seat in Seat.objects.order_by("player")] == players_of(tournament)
     assert told(notices.ROUND) == players_of(tournament)
 
