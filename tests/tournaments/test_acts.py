@@ -57,6 +57,18 @@ def test_a_draft_is_hidden_until_its_seats_are_swapped_and_it_is_published():
     assert [player.username for player in seated_at(Match.objects.get())] == table
 
 
+def test_nobody_is_swapped_between_the_brackets_of_a_double_elimination():
+    tournament = running({"format": "double_elimination", "table_size": 2}, players=named("abcd"), review_rounds=True)
+    host = intent(tournament.organiser)
+    acts.publish(tournament, host)
+    decide_round(tournament)
+
+    with refused("different_brackets"):
+        acts.swap(tournament, host, ("b", "c"))
+
+    assert acts.swap(tournament, host, ("c", "d"))
+
+
 def test_a_draft_is_drawn_again_when_someone_leaves_and_the_old_one_cannot_be_published():
     tournament = running(players=named("abcd"), review_rounds=True)
     reviewed = tournament.rounds.get().pk

@@ -14,9 +14,9 @@ from games.models import Match, Pulse
 from tests.harness.play import Api, bot, person, staff
 from tests.tournaments.pages.reading import browser_of
 
-# House bots, mail, forecasts and the queue for games cost time, and decide nothing here.
+# House bots, mail, forecasts, regulars and the queue for games cost time, and decide nothing here.
 QUEUES = ("referee", "chores", "rebuilds")
-LEFT_OUT = ("tournaments.forecast", "matchmaking.run_queue")
+LEFT_OUT = ("tournaments.forecast", "tournaments.review_regulars", "matchmaking.run_queue")
 
 
 class QuickApi(Api):

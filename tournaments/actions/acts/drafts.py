@@ -72,11 +72,17 @@ def publish(tournament: Tournament, intent: Intent, act: Act, round: Id | None =
 
 def _exchange(draft: Round, first: Entry, second: Entry) -> None:
     tables = [table for table in draft.tables.all() if {first.pk, second.pk}.intersection(table.entries)]
-    placed = {entry_id for table in tables for entry_id in table.entries} | {bye[0] for bye in draft.byes}
+    slot_of = dict(draft.byes)
+    for table in tables:
+        slot_of.update(dict.fromkeys(table.entries, table.slot))
     for entry in first, second:
-        if entry.pk not in placed:
+        if entry.pk not in slot_of:
             detail = _("%(name)s has no seat or bye in this round.") % {"name": entry.player.username}
             raise Refusal(422, "not_in_round", detail)
+    if slot_of[first.pk].startswith("lower") != slot_of[second.pk].startswith("lower"):
+        # One of them would be out after a single miss, and the other only after three.
+        detail = _("A player in the upper bracket cannot change seats with one in the lower bracket.")
+        raise Refusal(422, "different_brackets", detail)
     entry_for = {first.pk: second.pk, second.pk: first.pk}
     player_for = {first.player_id: second.player_id, second.player_id: first.player_id}
     for table in tables:
