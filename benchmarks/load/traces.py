@@ -23,7 +23,7 @@ class Span(msgspec.Struct, array_like=True):
     ended: float = 0
     queries: int = 0
     waiting_to_write: float = 0  # for a write outside a transaction, or for SQLite to begin one
-    waiting_for_queries: float = 0
+    waiting_for_queries: float = 0  # both include getting the interpreter back afterwards
     transactions: list[tuple[float, float]] = []
 
     @property
