@@ -42,7 +42,7 @@ class Pace:
     def wait_for(self, seconds: float) -> float:
         """The wait from the start of a run. The run's own `seconds` count only if they overran the usual wait."""
         # The slowest tenth is left out: a process's first thoughts also build the experts' tables.
-        slow = sorted(self._runs)[len(self._runs) * 9 // 10] if self._runs else 0
+        slow = sorted(self._runs)[(len(self._runs) - 1) * 9 // 10] if self._runs else 0
         self._runs.append(seconds)
         needed = max(MARGIN * slow, seconds)
         return next((wait for wait in WAITS if wait >= needed), WAITS[-1])

@@ -106,3 +106,9 @@ def test_one_slow_run_does_not_change_the_wait_but_a_slow_server_does():
     for seconds in [0.1] * 5:
         pace.wait_for(seconds)
     assert pace.wait_for(0) == 0.4
+
+
+def test_a_new_workers_slow_first_run_is_soon_forgotten():
+    pace = held_moves.Pace()
+
+    assert [pace.wait_for(seconds) for seconds in (0.3, 0.01, 0.01)] == [0.4, 1.6, 0.05]
