@@ -8,6 +8,9 @@ accounts_closed = Signal()
 # users: list[User], now: datetime. A player and their bots. Free their seats, but keep their data: a ban can be lifted.
 accounts_banned = Signal()
 
+# user: User. A ban on this account is made or replaced. Tell the player, or the bot's owner.
+ban_made = Signal()
+
 # by: User, blocked: User, now: datetime. End the invitations that wait between the two, and between their bots.
 player_blocked = Signal()
 

@@ -9,8 +9,9 @@ from django.http import HttpRequest
 from django.utils.translation import get_language_from_request
 
 from accounts.models import User
-from accounts.signals import accounts_closed, preferences_changed
+from accounts.signals import accounts_closed, ban_made, preferences_changed
 from notifications import announcements, outbox, preferences
+from notifications.mail import ban_mail
 from notifications.models import ChannelPreferences, Chat, Preferences, QueuedNotice, Subscription
 from notifications.pages.views import SUBSCRIBED_HERE
 from notifications.push import subscriptions
@@ -33,6 +34,11 @@ def release_held_notices(user: User, now: datetime, **_: Any) -> None:
 def stop_pushing_to_this_browser(request: HttpRequest, user: User | None, **_: Any) -> None:
     if user and (endpoint := request.session.get(SUBSCRIBED_HERE)):
         subscriptions.unsubscribe(user.pk, endpoint)
+
+
+@receiver(ban_made)
+def mail_the_ban(user: User, **_: Any) -> None:
+    ban_mail.queue(user)
 
 
 @receiver(accounts_closed)

@@ -6,7 +6,6 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts import signals
-from accounts.lifecycle import ban_mail
 from accounts.models import Ban, Kind, User
 from foundation.db.locks import take_lock
 from foundation.jobs.due import work_through
@@ -28,7 +27,7 @@ def ban(user: User, by: User, now: datetime, reason: str = "", ends_at: datetime
     accounts = [account for account in (user, *user.bots.all()) if account.is_active]
     _set_active(accounts, False)
     signals.accounts_banned.send(User, users=accounts, now=now)
-    transaction.on_commit(lambda: ban_mail.send(user), robust=True)
+    signals.ban_made.send(User, user=user)
     return new_ban
 
 

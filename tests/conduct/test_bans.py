@@ -1,6 +1,7 @@
 """A ban's reason and end, what the banned player is told, and voiding tournament matches with it."""
 
 import csv
+import email.policy
 from datetime import timedelta
 from importlib import import_module
 
@@ -8,7 +9,6 @@ import pytest
 import time_machine
 from allauth.account.models import EmailAddress
 from django.apps import apps
-from django.core import mail
 from django.test import Client
 from django.utils import timezone
 
@@ -17,6 +17,8 @@ from accounts.lifecycle.closing import close_account
 from accounts.lifecycle.export import export_of
 from accounts.models import Ban, User
 from games.models import Match
+from notifications import preferences
+from notifications.models import Letter
 from tests.accounts.visitors import PASSWORD, sign_in, signed_in, who
 from tests.conduct.scenes import ban_on_the_page, previewed, throw
 from tests.harness import events
@@ -53,32 +55,44 @@ def shut_out():
     return set(User.objects.filter(is_active=False))
 
 
+def queued_mail():
+    return email.message_from_bytes(bytes(Letter.objects.get().content), policy=email.policy.default)
+
+
 def told_on_signing_in(name):
     return sign_in(name, follow=True).text
 
 
 @time_machine.travel("2031-03-01 10:00Z", tick=False)
-def test_the_banned_player_is_told_the_reason_and_the_end_and_the_ban_lifts_by_itself(
-    ann, django_capture_on_commit_callbacks
-):
+def test_the_banned_player_is_told_the_reason_and_the_end_and_the_ban_lifts_by_itself(ann):
     EmailAddress.objects.create(user=ann, email="ann@example.org", verified=True)
     robot = Api(bot(owner=ann))
 
-    with django_capture_on_commit_callbacks(execute=True):
-        ban_on_the_page(signed_in(staff()), URL, reason="Rude <names>.", days=7)
+    ban_on_the_page(signed_in(staff()), URL, reason="Rude <names>.", days=7)
 
     page, refusal = told_on_signing_in("ann"), robot.get("me/")
     assert ("Rude &lt;names&gt;." in page, "8 Mar 2031" in page) == (True, True)
     assert (refusal.status_code, refusal.json()["code"]) == (401, "invalid_token")
     assert "until 2031-03-08 10:00 UTC. The reason: Rude <names>." in refusal.json()["detail"]
-    [letter] = mail.outbox
-    assert ("Rude <names>." in letter.body, "8 Mar 2031, 17:00" in letter.body) == (True, True)
+    letter = queued_mail().get_content()
+    assert ("Rude <names>." in letter, "8 Mar 2031, 17:00" in letter) == (True, True)
 
     moderation.lift_ended_bans(in_days(6.99))
     assert len(shut_out()) == 2
     moderation.lift_ended_bans(in_days(7))
     assert (who(sign_in("ann")), robot.get("me/").status_code) == ("ann", 200)
     assert [row["reason"] for row in export_of(ann, timezone.now())["bans"]] == ["Rude <names>."]
+
+
+def test_the_mail_is_stored_with_the_ban_and_is_in_the_language_of_the_owners_browser(ann):
+    EmailAddress.objects.create(user=ann, email="ann@example.org", verified=True)
+    preferences.note_browser_language(ann.pk, "vi")
+
+    ban(bot("robo", owner=ann))  # nothing that waits for a commit runs in this test
+
+    letter = queued_mail()
+    assert letter["To"] == "ann@example.org"
+    assert ("robo" in letter["Subject"], "is banned" in letter["Subject"]) == (True, False)
 
 
 def test_nobody_else_reads_the_reason(ann):
