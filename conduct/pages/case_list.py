@@ -4,7 +4,7 @@ from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -38,11 +38,15 @@ def staff_member(request: HttpRequest) -> User:
     return viewer
 
 
+def _cases_for(viewer: User) -> QuerySet[Case]:
+    found = Case.objects.select_related("player", "winner", "by")
+    return found.annotate(match_count=Count("matches"), is_text_withheld=evidence.may_name_hidden_cards(viewer))
+
+
 @login_required
 def index(request: HttpRequest) -> HttpResponse:
-    staff_member(request)
+    found = _cases_for(staff_member(request))
     shows_closed = "closed" in request.GET
-    found = Case.objects.select_related("player", "winner", "by").annotate(match_count=Count("matches"))
     if shows_closed:
         found = found.exclude(closed_at=None).order_by("-closed_at", "-pk")
     else:
@@ -54,7 +58,7 @@ def index(request: HttpRequest) -> HttpResponse:
 @login_required
 def case_page(request: HttpRequest, case_id: int) -> HttpResponse:
     viewer = staff_member(request)
-    case = get_object_or_404(Case.objects.annotate(match_count=Count("matches")), pk=case_id)
+    case = get_object_or_404(_cases_for(viewer), pk=case_id)
     form = ClosingForm(request.POST if request.method == "POST" else None, label_suffix="")
     if form.is_valid():
         cases.close(case, viewer, form.cleaned_data["note"], timezone.now())

@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
+from accounts import blocks
+from accounts.models import User
+from conduct.models import Case
 from games.boards import game_name
-from games.models import Match, Seat
+from games.models import Match, Seat, Status
 
 MOST_SHOWN = 100
 
@@ -29,3 +32,12 @@ def exhibits(matches: QuerySet[Match]) -> list[Exhibit]:
             seats.sort(key=lambda seat: seat.rank or 0)
         found.append(Exhibit(match, game_name(match.game), seats, shows_result))
     return found
+
+
+def may_name_hidden_cards(reader: User) -> Exists:
+    """For a query of cases: whether the reader still plays in one of its matches, or one is sealed."""
+    own_seats = Seat.objects.filter(player__in=blocks.with_bots(reader), match__status=Status.PLAYING)
+    evidence = Case.matches.through.objects.filter(case=OuterRef("pk"))
+    in_play = evidence.filter(match__in=own_seats.values("match"))
+    sealed = evidence.filter(match__in=Match.objects.sealed())
+    return Exists(in_play | sealed)

@@ -195,7 +195,21 @@ def test_a_sealed_match_shows_no_result_and_cannot_be_voided_with_a_ban(boss):
     page = boss.get(case.get_absolute_url()).text
 
     assert (sealed.get_absolute_url() in page, "resigned" in page, "moves:" in page) == (True, False, False)
+    assert "Odd." not in page
     assert boss.post("/players/ann/ban/", {"reason": "Odd.", "void": sealed.pk}).status_code == 422
+
+
+def test_staff_who_play_in_a_match_read_a_report_of_it_only_when_it_is_over(boss):
+    ann, playing = person("ann"), staff()
+    match = start("pets", [ann, playing])
+    case = cases.complain_of_match(ann, match, "I hold the cat.", timezone.now())
+
+    def shown_to(browser):
+        return ["I hold the cat." in browser.get(url).text for url in ("/cases/", case.get_absolute_url())]
+
+    assert (shown_to(boss), shown_to(signed_in(playing))) == ([True, True], [False, False])
+    resign(ann, match)
+    assert shown_to(signed_in(playing)) == [True, True]
 
 
 def test_closing_an_account_takes_its_complaints_but_does_not_hide_what_another_gained():
