@@ -107,7 +107,7 @@ def places_won(request: HttpRequest, player: User) -> str:
     context = {
         "rows": rows,
         "played": own.count(),
-        "won": own.filter(place=1).exclude(status=EntryStatus.DISQUALIFIED).count(),
+        "won": own.winners().count(),
         "titles": player.titles.exclude(finished_at=None).order_by("-finished_at")[:ON_A_PROFILE],
     }
     return render_to_string("tournaments/panels/profile.html", context)

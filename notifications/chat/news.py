@@ -15,7 +15,7 @@ from django.dispatch import Signal
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from notifications.models import Chat
+from notifications.models import Chat, ChatMemory
 
 FRESH_FOR = timedelta(days=7)  # an older result is not told for the first time
 CORRECTED_FOR = timedelta(days=90)  # an older result is not corrected either
@@ -71,3 +71,8 @@ def unheard_by(chat: Chat, now: datetime) -> list[News]:
     for _receiver, offered in news_requested.send(Chat, audience=audience, now=now):
         unheard += [news for news in cast(list[News], offered) if heard.get(news.subject) != news.state]
     return unheard
+
+
+def restate(subject: str, old_state: str, new_state: str) -> None:
+    """The same news has a new state. A channel that has heard it does not hear it again."""
+    ChatMemory.objects.filter(subject=subject, state=old_state).update(state=new_state)

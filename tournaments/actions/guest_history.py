@@ -14,6 +14,7 @@ from foundation.refusals import Refusal
 from games.models import Match, Seat
 from ratings.import_export.merging import hand_over_results
 from tournaments import log
+from tournaments.chat_news import seasons as season_news
 from tournaments.director import forfeits, places, rounds
 from tournaments.locking import changing
 from tournaments.models import Act, ActKind, Entry, EntryStatus, Status, Table, Tournament
@@ -82,6 +83,7 @@ def _hand_over(guest: User, heir: User, by: User, now: datetime) -> None:
         Seat.objects.filter(player=guest).update(player=heir)
         Act.objects.filter(player=guest).update(player=heir)
         Act.objects.filter(other=guest).update(other=heir)
+        season_news.note_handover(guest, heir)
         heir.titles.add(*guest.titles.all())
         guest.titles.clear()
         guest.known_as.update(player=heir)

@@ -151,8 +151,7 @@ def _is_dragging(event: Tournament, played: Round, now: datetime) -> bool:
 
 def _winners_of(events: QuerySet[Tournament]) -> dict[str, list[Entry]]:
     winners = defaultdict(list)
-    first = Entry.objects.filter(tournament__in=events.filter(status=Status.FINISHED), place=1)
-    for entry in first.select_related("player").order_by("pk"):
+    for entry in Entry.objects.winners().filter(tournament__in=events).select_related("player").order_by("pk"):
         winners[entry.tournament_id].append(entry)
     return winners
 

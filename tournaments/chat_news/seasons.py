@@ -5,8 +5,9 @@ from datetime import datetime
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
+from accounts.models import User
 from accounts.names import display_name
-from notifications.chat.news import CORRECTED_FOR, Audience, Kind, News
+from notifications.chat.news import CORRECTED_FOR, Audience, Kind, News, restate
 from tournaments.chat_news import results
 from tournaments.models import Season
 from tournaments.queries.seasons import champions_of
@@ -24,6 +25,14 @@ def news_for(audience: Audience, now: datetime) -> list[News]:
             text = _("The season “%(season)s” is not over after all, so it has no champion yet.")
             found.append(_news(season, results.WITHDRAWN, text).as_correction())
     return [news for news in found if news]
+
+
+def note_handover(guest: User, heir: User) -> None:
+    """Call it before a guest's titles move. The champion is still the same person, so there is nothing to correct."""
+    for season in guest.titles.exclude(champions=heir).prefetch_related("champions"):
+        before = {player.pk for player in season.champions.all()}
+        after = (before - {guest.pk}) | {heir.pk}
+        restate(_subject(season), results.state_of(before), results.state_of(after))
 
 
 def _subject(season: Season) -> str:

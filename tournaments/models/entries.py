@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from tournaments.models.events import Tournament
+from tournaments.models.events import Status, Tournament
 
 
 class EntryStatus(models.TextChoices):
@@ -31,6 +31,10 @@ class Entries(models.QuerySet["Entry"]):
     def holding(self) -> Self:
         """The entries that have a place in the field or on the waiting list."""
         return self.filter(status__in=HOLDING)
+
+    def winners(self) -> Self:
+        """A disqualified entry has first place only if all the others are disqualified too, and has not won."""
+        return self.filter(tournament__status=Status.FINISHED, place=1).exclude(status=EntryStatus.DISQUALIFIED)
 
     def by_seed(self) -> Self:
         """In seed order. Entries with no seed come last, in order of entry."""

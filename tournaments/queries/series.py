@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from foundation.refusals import Refusal
-from tournaments.models import Entry, EntryStatus, Regular, Status, Tournament
+from tournaments.models import Entry, Regular, Tournament
 from tournaments.policy.access import Viewer
 
 
@@ -26,9 +26,8 @@ def latest_edition(recurrence_id: str) -> Tournament:
 
 def winners_of(editions: Sequence[Tournament]) -> dict[str, list[User]]:
     """By the tournament's id. Several may share first place."""
-    first = Entry.objects.filter(tournament__in=editions, tournament__status=Status.FINISHED, place=1)
     winners: dict[str, list[User]] = {edition.pk: [] for edition in editions}
-    for entry in first.exclude(status=EntryStatus.DISQUALIFIED).select_related("player"):
+    for entry in Entry.objects.winners().filter(tournament__in=editions).select_related("player"):
         winners[entry.tournament_id].append(entry.player)
     return winners
 

@@ -6,6 +6,7 @@ import pytest
 import time_machine
 from django.utils import timezone
 
+from accounts import guests
 from notifications.chat import sending
 from notifications.models import Chat
 from tests.harness.events import (
@@ -26,6 +27,7 @@ from tests.harness.play import Api, person, seen_by, staff
 from tests.notifications.scenes import minutes
 from tests.tournaments.in_person import nights
 from tests.tournaments.seasons import scenes
+from tournaments.actions import acts, guest_history
 from tournaments.director import seasons, starting
 from tournaments.models import Season, Tournament
 
@@ -203,3 +205,26 @@ def test_a_seasons_champion_is_corrected_and_withdrawn_like_a_winner(service):
 
     scenes.patch(organiser, f"seasons/{season.pk}/", ends_at=None)
     assert service.hears() == ["Correction: The season “Spring” is not over after all, so it has no champion yet."]
+
+
+def test_a_champion_who_claims_an_account_is_no_correction(service):
+    organiser = person(is_organiser=True)
+    season = Season.objects.create(name="Spring", organiser=organiser, created_at=NOW)
+    decide_round(nights.night(swiss(2, 1), guests=["Lan", "Tom"], organiser=organiser, season=season.pk))
+    scenes.end(season)
+    assert service.hears()[1:] == ["The season “Spring” is over. The champion is Lan (guest)."]
+
+    guest_history.claim(guests.claim_code_of(guests.find(organiser, "Lan")), person("lan"), NOW)
+    seasons.review_due(NOW)
+
+    assert scenes.state_of(season)["champions"] == ["lan"]
+    assert service.hears() == []
+
+
+def test_a_disqualified_player_is_never_named_as_the_winner(service):
+    event = running(knockout(), players=named("ana", "bo"))
+    decide_round(event)
+    for name in ("ana", "bo"):
+        acts.disqualify(event, intent(event.organiser), name)
+
+    assert service.hears() == ["“Friday cup” is over, with no winner."]
