@@ -7,12 +7,13 @@ from django.contrib import admin
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.core.exceptions import BadRequest, ValidationError
 from django.core.validators import ProhibitNullCharactersValidator
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from foundation.models import DEFAULT_SITE_NAME, SiteIdentity
 from foundation.text.controls import without_controls
+from foundation.text.fields import LongText
 
 
 class WithActions(admin.ModelAdmin):
@@ -53,6 +54,7 @@ class SiteIdentityForm(forms.ModelForm):
 @admin.register(SiteIdentity)
 class SiteIdentityAdmin(NoAddOrDelete, admin.ModelAdmin):
     form = SiteIdentityForm
+    formfield_overrides = {TextField: {"form_class": LongText}}
 
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
         identity, _created = SiteIdentity.objects.get_or_create(pk=1)

@@ -16,8 +16,8 @@ from accounts.pages.viewer import player_of
 from conduct import cases
 from conduct.models import LONGEST_TEXT, Case
 from conduct.pages import evidence
-from conduct.pages.fields import LongText
 from foundation.refusals import Refusal
+from foundation.text.fields import LongText
 
 PAGE_SIZE = 25
 

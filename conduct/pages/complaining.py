@@ -16,8 +16,8 @@ from accounts.models import User
 from accounts.pages.viewer import player_of
 from conduct import cases
 from conduct.models import LONGEST_TEXT
-from conduct.pages.fields import LongText
 from foundation.refusals import Refusal
+from foundation.text.fields import LongText
 from games.boards import game_name
 from games.queries.match_state import match_with_id
 

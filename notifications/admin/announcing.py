@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from foundation.admin import ReadOnly
+from foundation.text.fields import LongText
 from notifications import announcements
 from notifications.models import Announcement
 
@@ -19,6 +20,7 @@ class AnnouncementForm(forms.ModelForm):
     class Meta:
         model = Announcement
         fields = ["text"]
+        field_classes = {"text": LongText}
         widgets = {"text": forms.Textarea({"rows": 6, "class": "vLargeTextField"})}
 
 

@@ -17,6 +17,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from foundation.refusals import Refusal
+from foundation.text.fields import LongText
 from foundation.text.wording import duration
 from games.play.rulings import MAX_REASON
 from tournaments.log import Intent
@@ -158,8 +159,9 @@ def setting_field(setting: Setting) -> forms.Field:
         return DurationField(least, most, usual_unit=60, **common)
     if isinstance(column, models.IntegerField):
         return forms.IntegerField(min_value=least, max_value=most, **common)
-    widget = forms.Textarea({"rows": 2}) if isinstance(column, models.TextField) else None
-    return forms.CharField(max_length=most, widget=widget, **common)
+    if isinstance(column, models.TextField):
+        return LongText(max_length=most, widget=forms.Textarea({"rows": 2}), **common)
+    return forms.CharField(max_length=most, **common)
 
 
 def wall_time(moment: datetime, zone: str) -> datetime:

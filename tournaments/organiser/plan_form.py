@@ -71,9 +71,6 @@ class ChangeableSettings(KeyedForm):
         choices = list(offered.values_list("pk", "name"))
         self.fields["season"].choices = [("", _("No season")), *choices]  # type: ignore[attr-defined]
 
-    def clean_description(self) -> str:
-        return str(self.cleaned_data["description"]).replace("\r\n", "\n")
-
 
 class PlanForm(ChangeableSettings):
     game = forms.ChoiceField(label=_("Game"))

@@ -15,6 +15,7 @@ from django.utils.translation import gettext_lazy
 from msgspec.structs import asdict, replace
 
 from foundation.refusals import Refusal
+from foundation.text.fields import LongText
 from tournaments.actions import seasons as actions
 from tournaments.log import Intent
 from tournaments.models import Season, Status
@@ -30,7 +31,7 @@ EVENTS_OFFERED, EVENTS_LISTED = 100, 200
 
 class SeasonForm(KeyedForm):
     name = forms.CharField(label=gettext_lazy("Name"), max_length=policy.LONGEST_NAME)
-    description = forms.CharField(
+    description = LongText(
         label=gettext_lazy("Description (optional)"),
         max_length=policy.LONGEST_DESCRIPTION,
         widget=forms.Textarea({"rows": 2}),
@@ -56,9 +57,6 @@ class SeasonForm(KeyedForm):
         self.before = before
         last_day = timezone.localdate(before.ends_at) if before.ends_at else None
         super().__init__(data, initial=asdict(before) | {"ends_at": last_day})
-
-    def clean_description(self) -> str:
-        return str(self.cleaned_data["description"]).replace("\r\n", "\n")
 
     def clean_ends_at(self) -> datetime | None:
         last_day: date | None = self.cleaned_data["ends_at"]

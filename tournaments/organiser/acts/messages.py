@@ -4,12 +4,13 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from foundation.text.fields import LongText
 from tournaments.actions.acts.messages import LONGEST_ANNOUNCEMENT
 from tournaments.organiser.acts.declared import DeclaredForm
 
 
 class Announce(DeclaredForm):
-    text = forms.CharField(label=_("Message"), max_length=LONGEST_ANNOUNCEMENT, widget=forms.Textarea({"rows": 6}))
+    text = LongText(label=_("Message"), max_length=LONGEST_ANNOUNCEMENT, widget=forms.Textarea({"rows": 6}))
 
 
 class Remind(DeclaredForm):

@@ -1,3 +1,5 @@
+"""A form field for text of several lines."""
+
 from typing import Any
 
 from django import forms
