@@ -1,13 +1,15 @@
 """Queue notices inside the transaction that causes them. Queueing only inserts, and a key reaches nobody twice."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from django.db import connection, transaction
 from django.db.models import Q
 
+from accounts.models import User
 from foundation.db import sql
+from foundation.db.batches import batches
 from notifications import notice_text
 from notifications.categories import Category
 from notifications.models import Delivery, QueuedNotice
@@ -52,6 +54,24 @@ def queue(notice: Notice, user_ids: Iterable[int], now: datetime) -> None:
 def queue_each(notices: Iterable[tuple[int, Notice]], now: datetime) -> None:
     """Like `queue`, for pairs of a user's id and their own notice."""
     _insert_for_people([{"user_id": user_id, **_row(notice, now)} for user_id, notice in notices])
+
+
+def queue_for_players(notices: Mapping[int, Notice], now: datetime, same_for_all: Collection[str] = ()) -> None:
+    """By the player's id. A bot's owner is told in its place, and only once if the template is in `same_for_all`."""
+    bots: dict[int, User] = {}
+    for player_ids in batches(notices):
+        bots |= User.objects.filter(pk__in=player_ids, owner__isnull=False).only("username", "owner").in_bulk()
+    addressed = []
+    for player_id, notice in notices.items():
+        bot = bots.get(player_id)
+        if bot is None:
+            addressed.append((player_id, notice))
+        elif notice.template in same_for_all:
+            addressed.append((bot.owner_or_own_id, notice))
+        else:
+            values = {**notice.values, notice_text.FOR_BOT: bot.username}
+            addressed.append((bot.owner_or_own_id, replace(notice, key=f"{notice.key}:bot:{bot.pk}", values=values)))
+    queue_each(addressed, now)
 
 
 def queue_for_addresses(notices: Iterable[tuple[str, Notice]], now: datetime, language: str = "") -> None:

@@ -17,7 +17,7 @@ from games.clocks.deadlines import NO_TURN_CLOCK, SHORTEST_TURN_WITH_REST, bank_
 from games.models import LiveSeat
 from notifications import outbox
 from notifications.categories import Category
-from notifications.notice_text import FOR_BOT, Value
+from notifications.notice_text import Value
 from notifications.outbox import Notice
 from tournaments.models import Ending, EntryStatus, Fixture, Invitation, Round, Table, Tournament
 
@@ -289,22 +289,10 @@ def from_organiser(
 
 
 def _tell_each(tournament: Tournament, notices: dict[int, Notice], now: datetime) -> None:
-    if not notices:
-        return
-    bot_entries = tournament.entries.filter(player__owner__isnull=False).select_related("player").order_by()
-    bots = {entry.player_id: entry.player for entry in bot_entries}
-    addressed = []
     for player_id, news in notices.items():
-        own = replace(news, about=f"{tournament.pk}:{player_id}") if news.checked_by else news
-        bot = bots.get(player_id)
-        if bot is None or bot.owner_id is None:
-            addressed.append((player_id, own))
-        elif own.template in THE_SAME_FOR_ALL:
-            addressed.append((bot.owner_id, own))
-        else:
-            values = {**own.values, FOR_BOT: bot.username}
-            addressed.append((bot.owner_id, replace(own, key=f"{own.key}:bot:{bot.pk}", values=values)))
-    outbox.queue_each(addressed, now)
+        if news.checked_by:
+            notices[player_id] = replace(news, about=f"{tournament.pk}:{player_id}")
+    outbox.queue_for_players(notices, now, THE_SAME_FOR_ALL)
 
 
 def _invitation(tournament: Tournament, template: str, now: datetime) -> Notice:

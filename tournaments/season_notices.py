@@ -1,4 +1,4 @@
-"""The notices that a season sends."""
+"""The notices that a season sends. A bot's owner is told in its place."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -20,18 +20,18 @@ TITLE_LOST = gettext_noop("A result has been corrected, and you are no longer ch
 def finished(season: Season, rows: Sequence[SeasonRow], champions: set[int], now: datetime) -> None:
     _congratulate(season, champions, len(champions), now)
     others = [row for row in rows if row.player not in champions]
-    outbox.queue_each(
-        [(row.player, _notice(season, FINISHED, place=row.rank, players=len(rows))) for row in others], now
-    )
+    places = {row.player: _notice(season, FINISHED, place=row.rank, players=len(rows)) for row in others}
+    outbox.queue_for_players(places, now)
 
 
 def title_corrected(season: Season, former: set[int], champions: set[int], now: datetime) -> None:
     _congratulate(season, champions - former, len(champions), now)
-    outbox.queue(_notice(season, TITLE_LOST), former - champions, now)
+    outbox.queue_for_players(dict.fromkeys(former - champions, _notice(season, TITLE_LOST)), now)
 
 
 def _congratulate(season: Season, player_ids: set[int], sharing: int, now: datetime) -> None:
-    outbox.queue(_notice(season, CHAMPION if sharing == 1 else JOINT_CHAMPION), player_ids, now)
+    news = _notice(season, CHAMPION if sharing == 1 else JOINT_CHAMPION)
+    outbox.queue_for_players(dict.fromkeys(player_ids, news), now)
 
 
 def _notice(season: Season, template: str, **values: Value) -> Notice:

@@ -24,7 +24,7 @@ from tests.harness.events import (
     swiss,
     told,
 )
-from tests.harness.play import Api, person, staff
+from tests.harness.play import Api, bot, person, staff
 from tests.tournaments.in_person import nights
 from tests.tournaments.seasons.scenes import end, patch, played, rows_of, state_of, table_of
 from tournaments import season_notices
@@ -168,6 +168,15 @@ def test_ending_it_lets_coming_events_go_and_fixes_what_counts_until_it_is_reope
     assert (reopened["status"], reopened["champions"]) == ("running", [])
     assert state_of(winter) == reopened
     assert table_of(winter) == [(1, "ann", 1), (1, "cat", 1), (3, "ben", 0.5)]
+
+
+def test_a_bots_owner_hears_of_its_title_and_its_place():
+    winter, owners = season(), [person(), person()]
+    played(winter, [bot(owner=owner) for owner in owners])
+
+    end(winter)
+
+    assert told(season_notices.CHAMPION) + told(season_notices.FINISHED) == owners
 
 
 def test_a_correction_moves_the_title_and_both_are_told(three):

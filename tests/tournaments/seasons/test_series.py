@@ -9,7 +9,7 @@ from django.utils import timezone
 from accounts.lifecycle.closing import close_account
 from games.models import Seat
 from tests.harness.events import decide_all, direct, intent, scheduled, swiss, told
-from tests.harness.play import Api, person
+from tests.harness.play import Api, bot, person
 from tests.system.test_link_previews import preview_at
 from tests.tournaments.organiser.browsing import open_page
 from tournaments import personal_data
@@ -126,6 +126,17 @@ def test_the_entry_conditions_still_hold(club):
     assert statuses(hold(second)) == {}
     assert told(regulars.NOT_ADMITTED) == club
     assert not Regular.objects.exists()
+
+
+def test_a_bots_owner_hears_that_it_is_no_longer_entered(club):
+    ann, ben, _cat = club
+    first = weekly(players=[ben])
+    join(first, bot(owner=ann))
+    Tournament.objects.update(admits="people")
+
+    hold(first)
+
+    assert told(regulars.NOT_ADMITTED) == [ann]
 
 
 def test_it_is_exported_and_goes_with_the_account_or_the_series(club):
