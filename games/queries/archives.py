@@ -79,9 +79,8 @@ def archive_of(match: Match) -> Archive:
 def archive_with_id(match_id: str) -> Archive:
     """Like `archive_of`, for a caller who has not read the match. It comes with the archive, in one query."""
     match = Match.objects.filter(pk=match_id)
-    return Archive.objects.filter(match__in=match.published()).select_related("match").first() or archive_of(
-        match.get()
-    )
+    published = Archive.objects.filter(match__in=match.published()).select_related("match").first()
+    return published or archive_of(match.get())
 
 
 def retrace(archive: Archive) -> Sequence[Moment]:

@@ -11,6 +11,7 @@ import time_machine
 from django.urls import reverse
 from django.utils import timezone
 
+from accounts import blocks
 from games.clocks import outages
 from games.models import LiveMatch, LiveSeat, Match, Pulse, Status
 from games.play import rulings as match_rulings
@@ -30,7 +31,7 @@ from tests.harness.events import (
     swiss,
     told,
 )
-from tests.harness.play import Api, settle
+from tests.harness.play import Api, person, settle
 from tests.tournaments.stateful.running import run_event
 from tests.tournaments.stateful.world import Cast
 from tests.tournaments.test_large_events import watch
@@ -94,6 +95,17 @@ def test_starting_pairs_outside_any_transaction_and_answers_once_all_is_dealt(mo
     assert (len(told(notices.ROUND_UNTIL)), len(told(notices.BYE))) == (6, 1)
     assert len({match.created_at for match in Match.objects.all()}) == 1  # so house bots take the round for one asker
     assert not PendingRound.objects.exists()
+
+
+def test_a_block_declines_an_invitation_without_dealing_the_round_in_its_transaction():
+    tournament, invited = interrupted(swiss()), person()
+    tournament.entries.create(player=invited, status="invited", entered_at=timezone.now())
+
+    blocks.block(invited, tournament.organiser, timezone.now())
+
+    assert (invited.entries.exists(), matches_at_each_table(tournament)) == (False, [1, 0, 0])
+    direct(tournament, timezone.now() + locking.TAKE_OVER_AFTER)
+    assert matches_at_each_table(tournament) == [1, 1, 1]
 
 
 def test_a_draft_is_redrawn_outside_any_transaction_and_keeps_its_time(monkeypatch):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts import blocks, guests, names
@@ -15,7 +16,7 @@ from games.models import Status as MatchStatus
 from games.setup.friendlies import house_level
 from tournaments import log, notices
 from tournaments.director import forfeits, places, rounds
-from tournaments.locking import changing
+from tournaments.locking import changing, lock, saving
 from tournaments.log import Intent
 from tournaments.models import HOLDING, Act, ActKind, Entry, EntryStatus, Invitation, Tournament
 from tournaments.models.entries import Entries
@@ -148,6 +149,7 @@ def withdraw(tournament: Tournament, intent: Intent, name: str = "") -> Entry:
         return entry
 
 
+@transaction.atomic
 def decline_invitations_from(organiser: User, player: User, now: datetime) -> None:
     """Decline all that wait for the player or their bots, whether they went to the account or to its address."""
     accounts = blocks.with_bots(player)
@@ -155,7 +157,8 @@ def decline_invitations_from(organiser: User, player: User, now: datetime) -> No
         invited = tournament.entries.filter(player__in=accounts, status=EntryStatus.INVITED)
         mailed = admission.invitations_to(tournament, player)
         if invited.exists() or mailed.exists():
-            with changing(tournament, now):
+            lock(tournament)  # not `changing`, which would deal a large round in the caller's transaction
+            with saving(tournament, now):
                 invited.delete()
                 mailed.delete()
 
