@@ -9,7 +9,7 @@ from games.clocks import deadlines
 from games.queries.match_state import awaited_seats
 from notifications import outbox
 from notifications.models import QueuedNotice
-from tournaments import notices
+from tournaments import notice_sentences, notices
 from tournaments.models import Entry, EntryStatus, Invitation, Round, RoundStatus
 from tournaments.models.entries import Entries
 
@@ -43,7 +43,7 @@ def still_invited(queued: Queued, now: datetime) -> Iterator[QueuedNotice]:
         if isinstance(invitation, Invitation):
             notice.path = notices.invitation_path(tournament, invitation.code)
         if not tournament.is_coming:
-            notice.template = notices.INVITED_LATE
+            notice.template = notice_sentences.INVITED_LATE
         yield notice
 
 

@@ -16,7 +16,7 @@ from tests.accounts.visitors import signed_in
 from tests.harness.events import intent, refused, running, scheduled, told
 from tests.harness.play import Api, bot, person, staff, start
 from tests.matchmaking.scenes import join, names_at, resign, run
-from tournaments import notices
+from tournaments import notice_sentences
 from tournaments.actions import acts
 from tournaments.actions.entering import entries, rosters
 from tournaments.director import starting
@@ -129,7 +129,7 @@ def test_a_blocked_organiser_cannot_invite_by_name_by_roster_or_as_a_substitute(
         acts.invite_substitute(begun, intent(troll), "ann")
     [line] = rosters.enter(coming, intent(troll), "ann@example.org").players
     assert (line.outcome, line.detail) == ("refused", "ann does not accept invitations from you.")
-    assert told(notices.INVITED) == []
+    assert told(notice_sentences.INVITED) == []
 
     assert entries.enter(coming, intent(ann))[0].status == "entered"
 

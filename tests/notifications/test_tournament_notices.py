@@ -26,7 +26,7 @@ from tests.harness.events import (
 from tests.harness.play import bot
 from tests.notifications.scenes import address_of, mails_at, minutes, reader
 from tests.notifications.servers import Device
-from tournaments import notices
+from tournaments import notice_sentences, notices
 from tournaments.actions import acts
 from tournaments.actions.entering import entries, rosters
 from tournaments.models import Tournament
@@ -149,7 +149,7 @@ def test_players_on_a_fast_clock_hear_at_once_that_a_pause_is_lifted(per_turn, i
     acts.resume(tournament, intent(tournament.organiser))
 
     assert ("running again" in text_for(ann, timezone.now() + timedelta(seconds=10))) == is_told
-    assert bool(told(notices.RESUMED)) == is_told
+    assert bool(told(notice_sentences.RESUMED)) == is_told
 
 
 def test_a_table_that_stays_paused_is_not_told_that_its_clocks_run():

@@ -22,7 +22,7 @@ from tests.harness.events import (
     told,
 )
 from tests.harness.play import Api, bot, person, staff
-from tournaments import notices
+from tournaments import notice_sentences
 from tournaments.actions import acts
 from tournaments.actions.entering import entries
 from tournaments.director import starting
@@ -45,7 +45,7 @@ def test_a_draft_is_hidden_until_its_seats_are_swapped_and_it_is_published():
     tournament = running(players=named("abc"), review_rounds=True)
     host = intent(tournament.organiser)
     assert Api().get(f"tournaments/{tournament.pk}/rounds/").json()["results"] == []
-    assert told(notices.DRAFT) == [tournament.organiser]
+    assert told(notice_sentences.DRAFT) == [tournament.organiser]
 
     for _ in range(2):
         acts.swap(tournament, host, ("a", "c"))
@@ -176,7 +176,7 @@ def test_a_substitute_must_have_accepted_and_inherits_the_place_but_not_its_hist
 
     first, final = (sorted(map(sorted, tables)) for tables, _ in seating(tournament))
     assert (first, final) == ([["a", "d"], ["b", "c"]], [["b", "e"]])
-    assert told(notices.SUBSTITUTED) == [reserve]
+    assert told(notice_sentences.SUBSTITUTED) == [reserve]
 
 
 def test_a_reminder_reaches_only_those_awaited_and_an_announcement_everyone_once():
@@ -186,9 +186,9 @@ def test_a_reminder_reaches_only_those_awaited_and_an_announcement_everyone_once
         acts.remind(tournament, intent(tournament.organiser))
         acts.announce(tournament, intent(tournament.organiser), "Tea is at 100% strength.")
 
-    assert set(told(notices.YOUR_MOVE)) == {seated_at(match)[0] for match in open_matches(tournament)}
-    assert len(told(notices.YOUR_MOVE)) == 2
-    assert told(notices.MESSAGE) == players_of(tournament)
+    assert set(told(notice_sentences.YOUR_MOVE)) == {seated_at(match)[0] for match in open_matches(tournament)}
+    assert len(told(notice_sentences.YOUR_MOVE)) == 2
+    assert told(notice_sentences.MESSAGE) == players_of(tournament)
 
 
 def test_cancelling_voids_the_open_matches_and_keeps_the_finished_ones():
@@ -203,7 +203,7 @@ def test_cancelling_voids_the_open_matches_and_keeps_the_finished_ones():
 
     assert tournament.reason == "The organiser called it off. The hall is flooded."
     assert sorted(Match.objects.values_list("status", flat=True)) == ["finished", "finished", "void", "void"]
-    assert told(notices.CALLED_OFF) == players_of(tournament)
+    assert told(notice_sentences.CALLED_OFF) == players_of(tournament)
 
 
 def test_a_latecomer_cannot_stand_in_for_themselves_nor_give_up_points_that_they_hold():

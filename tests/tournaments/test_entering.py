@@ -20,7 +20,7 @@ from tests.harness.events import (
     told,
 )
 from tests.harness.play import bot, person, staff
-from tournaments import notices
+from tournaments import notice_sentences
 from tournaments.actions import acts
 from tournaments.actions.entering import entries, rosters
 from tournaments.director import starting
@@ -53,7 +53,7 @@ def test_a_freed_place_goes_to_whoever_has_waited_longest():
     entries.enter(tournament, intent(ana))
 
     assert statuses(tournament) == {ana: "waiting", ben: "entered", cat: "entered", dee: "waiting"}
-    assert told(notices.PROMOTED) == [cat]
+    assert told(notice_sentences.PROMOTED) == [cat]
 
 
 def test_those_who_miss_check_in_give_way_to_those_who_wait_and_did_not():
@@ -68,8 +68,8 @@ def test_those_who_miss_check_in_give_way_to_those_who_wait_and_did_not():
         entries.check_in(tournament, intent(player, now=tournament.check_in_opens_at))
     direct(tournament, tournament.starts_at)
 
-    assert (told(notices.CHECK_IN), told(notices.CHECK_IN_WAITING)) == ([ana, ben], [cat, dee])
-    assert told(notices.PASSED_OVER) == [cat]
+    assert (told(notice_sentences.CHECK_IN), told(notice_sentences.CHECK_IN_WAITING)) == ([ana, ben], [cat, dee])
+    assert told(notice_sentences.PASSED_OVER) == [cat]
     assert statuses(tournament) == {ana: "entered", ben: "missed", cat: "waiting", dee: "entered"}
     assert set(seated_at(open_matches(tournament)[0])) == {ana, dee}
 
@@ -101,7 +101,7 @@ def test_an_organiser_invites_and_only_staff_enter_someone_unasked():
     entries.enter(tournament, intent(staff()), ben.username)
 
     assert statuses(tournament) == {ana: "invited", ben: "entered"}
-    assert told(notices.INVITED) == [ana]
+    assert told(notice_sentences.INVITED) == [ana]
     assert [entry.player for entry in entries.entries_of(tournament, ben)] == [ben]
     assert entries.enter(tournament, intent(ana))[0].status == "entered"
 

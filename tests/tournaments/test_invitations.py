@@ -12,7 +12,7 @@ from tests.harness.events import intent, refused, running, scheduled, told
 from tests.harness.play import Api, bot, person
 from tests.tournaments.organiser.browsing import act_on, manage
 from tests.tournaments.pages.reading import at, read
-from tournaments import notices
+from tournaments import notice_sentences
 from tournaments.actions import acts
 from tournaments.actions.entering import entries, rosters
 
@@ -166,7 +166,7 @@ def test_someone_removed_after_the_start_comes_back_with_their_seed_once_asked()
     with refused("invitation_only"):
         entries.enter(tournament, intent(ana))
     entries.enter(tournament, intent(tournament.organiser), "ana")
-    assert (statuses(tournament)["ana"], told(notices.ASKED_BACK)) == ("withdrawn", [ana])
+    assert (statuses(tournament)["ana"], told(notice_sentences.ASKED_BACK)) == ("withdrawn", [ana])
 
     entry, _is_new = entries.enter(tournament, intent(ana))
     assert (entry.status, entry.seed) == ("entered", 1)

@@ -35,7 +35,7 @@ from tests.harness.play import Api, person, settle
 from tests.tournaments.stateful.running import run_event
 from tests.tournaments.stateful.world import Cast
 from tests.tournaments.test_large_events import watch
-from tournaments import formats, locking, notices
+from tournaments import formats, locking, notice_sentences
 from tournaments.actions import acts, rulings
 from tournaments.actions.entering import entries
 from tournaments.director import dealing, drawing, large_rounds, starting, sweep
@@ -92,7 +92,7 @@ def test_starting_pairs_outside_any_transaction_and_answers_once_all_is_dealt(mo
 
     assert (reply.status_code, draws, len(parts)) == (200, [0], 3)
     assert matches_at_each_table(tournament) == [2, 2, 2]
-    assert (len(told(notices.ROUND_UNTIL)), len(told(notices.BYE))) == (6, 1)
+    assert (len(told(notice_sentences.ROUND_UNTIL)), len(told(notice_sentences.BYE))) == (6, 1)
     assert len({match.created_at for match in Match.objects.all()}) == 1  # so house bots take the round for one asker
     assert not PendingRound.objects.exists()
 
@@ -118,7 +118,7 @@ def test_a_draft_is_redrawn_outside_any_transaction_and_keeps_its_time(monkeypat
     draft = tournament.rounds.get()
     assert (draws, draft.status, draft.publishes_at, draft.byes) == ([0], RoundStatus.DRAFT, due, [])
     assert all(leaver.pk not in table.players for table in draft.tables.all())
-    assert told(notices.DRAFT) == [tournament.organiser]
+    assert told(notice_sentences.DRAFT) == [tournament.organiser]
 
 
 @pytest.mark.parametrize("steps", [0, 2, 5])
@@ -130,7 +130,7 @@ def test_the_director_completes_rounds_at_once_after_a_crash_at_any_step(steps):
     assert [played.status for played in tournament.rounds.all()] == [RoundStatus.RUNNING] * 3
     assert matches_at_each_table(tournament) == [1] * 6
     assert len({frozenset(seated_at(match)) for match in open_matches(tournament)}) == 6
-    assert told(notices.AT_ONCE_UNTIL) == players_of(tournament)
+    assert told(notice_sentences.AT_ONCE_UNTIL) == players_of(tournament)
 
 
 def test_many_late_entrants_at_once_cost_one_redraw_outside_any_transaction(monkeypatch):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tests.harness.events import decide_all, direct, intent, players_of, refused, running, scheduled, swiss, told
 from tests.harness.play import Api, bot, person
 from tests.tournaments.pages.reading import at, read, send
-from tournaments import notices
+from tournaments import notice_sentences
 from tournaments.actions import acts, creating
 from tournaments.actions.entering import entries
 from tournaments.director import starting
@@ -53,7 +53,7 @@ def test_an_event_that_was_stored_over_capacity_seats_those_who_entered_first():
 
     assert players_of(tournament) == players[:4]
     assert [entry.player for entry in tournament.entries.filter(status="waiting")] == players[4:]
-    assert told(notices.OVER_CAPACITY) == players[4:]
+    assert told(notice_sentences.OVER_CAPACITY) == players[4:]
 
 
 def test_nobody_who_checked_in_is_left_out_of_an_overfull_event_for_somebody_who_did_not():
@@ -78,7 +78,7 @@ def test_an_event_cancelled_by_missed_check_ins_says_so_everywhere():
     state, cause = Api().get(f"tournaments/{tournament.pk}/").json(), "Too few players had checked in by the start."
     assert (state["ending"], state["reason"]) == ("too_few_came", cause)
     assert cause in read(at(tournament, "log")).partition("Tournament cancelled")[2]
-    assert set(told(notices.TOO_FEW_CHECKED_IN)) == {ana, ben, tournament.organiser}
+    assert set(told(notice_sentences.TOO_FEW_CHECKED_IN)) == {ana, ben, tournament.organiser}
     assert ["Check-in was missed." in read(at(tournament), player) for player in players] == [False, True]
 
 
@@ -114,7 +114,7 @@ def test_a_check_in_outlasts_a_short_delay_and_not_a_postponement(delay, kept):
     direct(tournament, tournament.check_in_opens_at + timedelta(hours=1))
 
     assert (tournament.entries.get().checked_in_at is not None) == kept
-    assert told(notices.CHECK_IN) == [ana] * (1 if kept else 2)
+    assert told(notice_sentences.CHECK_IN) == [ana] * (1 if kept else 2)
 
 
 def test_those_who_are_out_read_why_during_the_event_and_after_it():
@@ -137,7 +137,7 @@ def test_those_who_are_out_read_why_during_the_event_and_after_it():
     for _moment in "running", "finished":
         assert [cause for player, cause in causes.items() if cause not in read(at(tournament), player)] == []
         decide_all(tournament)
-    assert (tournament.status, told(notices.WITHDRAWN_BECAUSE)) == ("finished", [rude, owner])
+    assert (tournament.status, told(notice_sentences.WITHDRAWN_BECAUSE)) == ("finished", [rude, owner])
 
 
 def test_those_who_share_first_place_are_not_each_told_that_they_won():

@@ -25,7 +25,7 @@ from tests.harness.events import (
 )
 from tests.harness.play import person, settle, staff
 from tests.tournaments.organiser.browsing import open_page
-from tournaments import notices
+from tournaments import notice_sentences
 from tournaments.actions import acts
 from tournaments.models import Table, Tournament
 from tournaments.queries import holdups
@@ -79,7 +79,7 @@ def test_the_limit_knocks_nobody_out_during_a_pause_and_gets_the_time_back(clock
     assert scene.hours_moved() == [20, 20, 20, 20]
     for seat in LiveSeat.objects.filter(pk__in=deadlines):
         assert seat.deadline == pytest.approx(deadlines[seat.pk] + 20 * 3600, abs=0.01)
-    assert told(notices.END_MOVED) == players_of(scene.tournament)
+    assert told(notice_sentences.END_MOVED) == players_of(scene.tournament)
 
 
 def test_one_tables_pause_moves_only_its_own_limit_and_the_end_makes_room_once(clock):
@@ -134,7 +134,7 @@ def test_a_forgotten_pause_of_the_tournament_ends_by_itself_with_notice(clock):
     direct(scene.tournament)
 
     assert (scene.paused(), scene.hours_moved()) == ([False, False], [24, 24, 24, 24])
-    assert set(told(notices.PAUSE_ENDED)) == {scene.tournament.organiser, *players_of(scene.tournament)}
+    assert set(told(notice_sentences.PAUSE_ENDED)) == {scene.tournament.organiser, *players_of(scene.tournament)}
     assert scene.tournament.acts.get(kind="resume").by is None
 
 
@@ -149,7 +149,7 @@ def test_a_forgotten_table_is_flagged_and_its_pause_ends_by_itself(clock):
     settle()
 
     assert (open_matches(tournament), LiveMatch.objects.get().paused_at) == ([match], None)
-    assert set(told(notices.TABLE_PAUSE_ENDED)) == {tournament.organiser, *seated_at(match)}
+    assert set(told(notice_sentences.TABLE_PAUSE_ENDED)) == {tournament.organiser, *seated_at(match)}
 
 
 def test_with_no_limit_a_pause_lasts_until_it_is_lifted(clock):

@@ -24,7 +24,7 @@ from tests.harness.events import (
     told,
 )
 from tests.harness.play import Api, person
-from tournaments import notices
+from tournaments import notice_sentences
 from tournaments.actions import acts
 from tournaments.actions.entering import entries
 from tournaments.api import events
@@ -65,7 +65,7 @@ def test_the_scheduler_firing_twice_while_the_organiser_presses_start_seats_ever
 
     assert (Match.objects.count(), Tournament.objects.count()) == (2, 2)
     assert [seat.player for seat in Seat.objects.order_by("player")] == players_of(tournament)
-    assert told(notices.ROUND) == players_of(tournament)
+    assert told(notice_sentences.ROUND) == players_of(tournament)
 
 
 def test_a_large_round_that_many_complete_at_once_seats_everyone_once(monkeypatch):
@@ -81,7 +81,7 @@ def test_a_large_round_that_many_complete_at_once_seats_everyone_once(monkeypatc
     )
 
     assert [seat.player for seat in Seat.objects.order_by("player")] == players_of(tournament)
-    assert told(notices.ROUND) == players_of(tournament)
+    assert told(notice_sentences.ROUND) == players_of(tournament)
 
 
 def test_two_last_moves_of_a_round_make_one_next_round():

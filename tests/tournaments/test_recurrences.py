@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tests.harness.events import direct, intent, refused, scheduled, told
 from tests.harness.play import person
 from tests.tournaments.organiser.browsing import manage, open_page
-from tournaments import notices
+from tournaments import notice_sentences
 from tournaments.actions import acts, creating
 from tournaments.actions.entering import entries, rosters
 from tournaments.models import Tournament
@@ -149,7 +149,7 @@ def test_an_invitation_only_series_invites_the_same_people_next_time(min_players
         [ana, ben, silent], "invited"
     )
     assert second.invitations.get().email == "dee@example.org"
-    assert {ana, ben} <= set(told(notices.INVITED))
+    assert {ana, ben} <= set(told(notice_sentences.INVITED))
     third = following(second)
     assert (third.entries.count(), third.invitations.count()) == (3, 0)
 

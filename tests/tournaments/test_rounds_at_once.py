@@ -27,7 +27,7 @@ from tests.harness.events import (
     told,
 )
 from tests.harness.play import Api, move, person, play_out, settle, staff
-from tournaments import notices
+from tournaments import notice_sentences
 from tournaments.actions import acts, rulings
 from tournaments.actions.acts import undoing
 from tournaments.actions.entering import entries
@@ -88,7 +88,7 @@ def test_every_round_runs_from_the_start_under_one_limit_and_one_notice():
     limit, ends_by = limits(tournament)
     assert START + 23.9 * HOUR < limit <= ends_by == START + 24 * HOUR
     assert set(LiveMatch.objects.values_list("ends_at", flat=True)) == {limit.timestamp()}
-    assert told(notices.AT_ONCE_UNTIL) == players_of(tournament)
+    assert told(notice_sentences.AT_ONCE_UNTIL) == players_of(tournament)
     assert QueuedNotice.objects.filter(category="round_started").count() == 4
 
 

@@ -25,7 +25,7 @@ from tests.harness.events import (
     told,
 )
 from tests.harness.play import bot, person, play_out, settle, staff, start
-from tournaments import notices
+from tournaments import notice_sentences
 from tournaments.actions import acts, rulings
 from tournaments.actions.entering import entries
 from tournaments.director import forecasts, starting
@@ -82,7 +82,7 @@ def test_five_players_in_five_rounds_have_one_bye_each():
     decide_all(tournament)
 
     assert [lines_of(tournament, player).count("bye") for player in players_of(tournament)] == [1] * 5
-    assert told(notices.BYE) == players_of(tournament)
+    assert told(notice_sentences.BYE) == players_of(tournament)
 
 
 def test_four_players_in_three_rounds_never_meet_twice():

@@ -17,7 +17,7 @@ from tests.harness.events import (
 )
 from tests.harness.play import Api, person, staff
 from tests.tournaments.organiser.browsing import act_on, manage, open_page
-from tournaments import notices
+from tournaments import notice_sentences
 from tournaments.actions import acts
 from tournaments.actions.entering import entries
 
@@ -35,7 +35,7 @@ def names_playing(tournament):
 def test_with_late_entry_an_invited_substitute_waits_through_any_rounds_and_is_offered():
     tournament, reserve = running(swiss(2, 4), players=named("abcd"), late_entry=True), person("e")
     act_on(tournament, "invite-substitute").press("Invite", player="e")
-    assert told(notices.INVITED_AS_SUBSTITUTE) == [reserve]
+    assert told(notice_sentences.INVITED_AS_SUBSTITUTE) == [reserve]
     assert "invite_substitute" not in Api().get(f"tournaments/{tournament.pk}/log/").text
 
     entries.enter(tournament, intent(reserve))

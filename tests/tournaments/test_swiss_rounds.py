@@ -16,7 +16,7 @@ from tests.harness.events import (
 )
 from tests.harness.play import person
 from tests.tournaments.organiser.browsing import act_on, manage
-from tournaments import notices
+from tournaments import notice_sentences
 from tournaments.actions import acts
 
 pytestmark = pytest.mark.django_db
@@ -34,7 +34,7 @@ def test_a_round_is_added_or_dropped_and_the_end_follows(rounds):
 
     assert (tournament.ending, tournament.rounds.count()) == ("completed", rounds)
     assert abs(tournament.ends_by - promised - timedelta(days=rounds - 3)) < timedelta(seconds=5)
-    assert told(notices.ROUNDS_AND_END_CHANGED) == players_of(tournament)
+    assert told(notice_sentences.ROUNDS_AND_END_CHANGED) == players_of(tournament)
     assert f"changed from 3 to {rounds}." in manage(tournament, "log").text
 
 

@@ -24,7 +24,7 @@ from tests.harness.events import (
     told,
 )
 from tests.harness.play import person
-from tournaments import formats, notices
+from tournaments import formats, notice_sentences
 from tournaments.actions import acts, creating
 from tournaments.director import dealing
 from tournaments.models import Tournament
@@ -108,7 +108,7 @@ def test_an_extension_submitted_six_times_counts_once_and_can_be_taken_back(key)
     [act] = {acts.extend(tournament, intent(tournament.organiser, key=key), 14 * DAY) for _ in range(6)}
 
     assert (limit_of(tournament), tournament.ends_by) == tuple(time + timedelta(days=14) for time in before)
-    assert told(notices.END_MOVED) == players_of(tournament)
+    assert told(notice_sentences.END_MOVED) == players_of(tournament)
     for _ in range(2):
         acts.undo(tournament, intent(tournament.organiser), act.pk)
     assert (limit_of(tournament), tournament.ends_by) == before
@@ -150,7 +150,7 @@ def test_a_pause_holds_back_the_next_round_which_then_gets_its_full_time():
 
     assert tournament.ends_by == later + timedelta(days=1)
     assert timedelta() < tournament.ends_by - limit_of(tournament) < timedelta(seconds=5)
-    assert told(notices.END_MOVED) == players_of(tournament)
+    assert told(notice_sentences.END_MOVED) == players_of(tournament)
 
 
 def test_a_forgotten_draft_starts_in_time_for_ends_by():
@@ -176,7 +176,7 @@ def test_an_outage_gives_the_round_and_ends_by_their_time_back(lost, is_told):
 
     for old, new in zip(before, (limit_of(tournament), tournament.ends_by), strict=True):
         assert abs(new - old - lost) < timedelta(milliseconds=1)
-    assert told(notices.END_MOVED) == (players_of(tournament) if is_told else [])
+    assert told(notice_sentences.END_MOVED) == (players_of(tournament) if is_told else [])
 
 
 def test_a_system_clock_that_is_set_back_leaves_the_round_its_time_and_the_event_its_date():
@@ -190,7 +190,7 @@ def test_a_system_clock_that_is_set_back_leaves_the_round_its_time_and_the_event
         direct(tournament, timezone.now())
 
     assert abs(limit_of(tournament) + HOUR - limit) < timedelta(milliseconds=1)
-    assert (tournament.ends_by, told(notices.END_MOVED)) == (ends_by, [])
+    assert (tournament.ends_by, told(notice_sentences.END_MOVED)) == (ends_by, [])
 
 
 def down_between(tournament, began, ended):
@@ -213,7 +213,7 @@ def test_after_an_outage_check_in_stays_open_for_as_long_as_it_was_out_of_reach(
 
     assert (tournament.status, tournament.closes_at) == ("registration", tournament.starts_at)
     assert tournament.starts_at == start + delay * MINUTE
-    assert told(notices.START_MOVED) == (players_of(tournament) if delay else [])
+    assert told(notice_sentences.START_MOVED) == (players_of(tournament) if delay else [])
 
 
 def test_a_start_that_an_outage_made_late_logs_and_tells_its_new_end():
@@ -224,7 +224,7 @@ def test_a_start_that_an_outage_made_late_logs_and_tells_its_new_end():
 
     assert tournament.ends_by == start + 25 * HOUR
     assert tournament.acts.get(kind="delay").details == {"seconds": 3600}
-    assert told(notices.END_MOVED) == players_of(tournament)
+    assert told(notice_sentences.END_MOVED) == players_of(tournament)
 
 
 def test_a_draft_does_not_start_by_itself_in_time_that_an_outage_took():

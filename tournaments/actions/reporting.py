@@ -9,7 +9,7 @@ from foundation.refusals import Refusal
 from games.models import Match
 from games.play import casual_games, reports, result_sheets
 from games.play.result_sheets import Sheet
-from tournaments import log, notices
+from tournaments import log, notice_sentences, notices
 from tournaments.actions import rulings
 from tournaments.log import Intent
 from tournaments.models import Act, ActKind, Fixture
@@ -51,7 +51,7 @@ def dispute(match: Match, intent: Intent) -> None:
     assert fixture is not None
     tournament = fixture.round.tournament
     deciders = _staff_ids() if goes_to_staff(match, fixture) else [tournament.organiser_id]
-    notices.needs_deciding(tournament, fixture, notices.DISPUTED, deciders, intent.now, about=intent.by.pk)
+    notices.needs_deciding(tournament, fixture, notice_sentences.DISPUTED, deciders, intent.now, about=intent.by.pk)
 
 
 def goes_to_staff(match: Match, fixture: Fixture) -> bool:
@@ -71,7 +71,7 @@ def uphold(match: Match, intent: Intent) -> None:
         objectors = list(disputes.values_list("by", flat=True))
         disputes.update(settled_at=intent.now)
         act.match, act.details = match, fixture.round.position | {"table": fixture.table.number}
-        notices.from_organiser(tournament, act.pk, notices.UPHELD, objectors, intent.now)
+        notices.from_organiser(tournament, act.pk, notice_sentences.UPHELD, objectors, intent.now)
         return bool(objectors)
 
     log.perform(tournament, intent, ActKind.UPHOLD, deed, match.pk)
@@ -83,7 +83,7 @@ def _report_as_player(match: Match, fixture: Fixture, intent: Intent, sheet: She
     if not match.is_over and reports.disagree(list(match.reports.all()), list(match.seats.all())):
         tournament = fixture.round.tournament
         deciders = [tournament.organiser_id] if tournament.organiser.can_organise else _staff_ids()
-        notices.needs_deciding(tournament, fixture, notices.REPORTS_DIFFER, deciders, intent.now)
+        notices.needs_deciding(tournament, fixture, notice_sentences.REPORTS_DIFFER, deciders, intent.now)
 
 
 def _report_as_manager(match: Match, fixture: Fixture, intent: Intent, sheet: Sheet) -> None:

@@ -13,7 +13,7 @@ from games.play import rulings as match_rulings
 from games.play.rulings import void_all
 from games.queries.match_state import match_with_id
 from ratings.ledger.intake import preview_rulings
-from tournaments import formats, log, notices
+from tournaments import formats, log, notice_sentences, notices
 from tournaments.actions import ruling_effects
 from tournaments.actions.ruling_effects import Later, RanksByMatch, RatingShift, RulingEffects, Scores
 from tournaments.director import drawing, rounds
@@ -182,7 +182,7 @@ def _follow(snapshot: Snapshot, fixture: Fixture, effects: RulingEffects, later:
             _void_later_rounds(snapshot, effects, act)
     rounds.after_change(tournament, act.made_at, held_up=act.details.get("later") == "redraw")
     seated = [player.pk for player in _players_at([fixture.pk])]
-    notices.from_organiser(tournament, act.pk, notices.RULED, seated, act.made_at, reason=act.reason)
+    notices.from_organiser(tournament, act.pk, notice_sentences.RULED, seated, act.made_at, reason=act.reason)
 
 
 def _void_later_rounds(snapshot: Snapshot, effects: RulingEffects, act: Act) -> None:

@@ -8,7 +8,7 @@ from tests.harness.events import direct, intent, open_matches, running, told
 from tests.harness.play import Api, bot, person, settle, staff
 from tests.tournaments.in_person.nights import one_table, report
 from tests.tournaments.pages.reading import at, browser_of, read, send
-from tournaments import notices
+from tournaments import notice_sentences
 from tournaments.actions.entering import entries
 
 pytestmark = pytest.mark.django_db
@@ -42,7 +42,7 @@ def test_a_disagreement_goes_to_the_organiser_whose_word_stands_at_once():
     report(ann, match, scores=CHIPS)
 
     assert report(ben, match, scores=OTHER_CHIPS).json()["disputed"]
-    assert told(notices.REPORTS_DIFFER) == [tournament.organiser]
+    assert told(notice_sentences.REPORTS_DIFFER) == [tournament.organiser]
     assert Api(tournament.organiser).get(f"tournaments/{tournament.pk}/holdups/").json()["matches"][0]["flags"] == [
         "disputed"
     ]
@@ -94,7 +94,7 @@ def test_a_managers_word_at_their_own_table_is_logged_as_such_and_disputed_to_st
         assert Api(rival).post(f"matches/{match.pk}/dispute/", {"reason": "I won"}).json()["disputed"]
 
     assert "a manager who played at this table" in read(at(tournament, "log"))
-    assert told(notices.DISPUTED) == [admin]
+    assert told(notice_sentences.DISPUTED) == [admin]
     assert "A player disputes a result." in read("/organise/", admin)
     assert Api(organiser).post(f"matches/{match.pk}/uphold/", {}).json()["code"] == "own_table"
     assert "I won" not in read(f"/matches/{match.pk}/report/")
@@ -111,7 +111,7 @@ def test_the_organiser_can_let_a_disputed_result_stand():
     assert "gone to the organiser" in send(ann, sheet, intent="dispute", reason="Too few chips")
     assert "Too few chips" in read(f"/organise/{tournament.pk}/", tournament.organiser)
     assert "is disputed" not in send(tournament.organiser, sheet, intent="uphold")
-    assert told(notices.UPHELD) == [ann]
+    assert told(notice_sentences.UPHELD) == [ann]
 
 
 def test_mistyped_scores_are_corrected_with_the_usual_preview():
@@ -172,7 +172,7 @@ def test_a_disagreement_goes_to_staff_once_the_organiser_has_left():
     report(ann, match, scores=CHIPS)
     report(ben, match, scores=OTHER_CHIPS)
 
-    assert told(notices.REPORTS_DIFFER) == [admin]
+    assert told(notice_sentences.REPORTS_DIFFER) == [admin]
 
 
 @pytest.mark.parametrize(("result", "shown"), [({"ranks": [1, 2, 3, 4]}, False), ({"scores": [60, 0, 0, -60]}, True)])

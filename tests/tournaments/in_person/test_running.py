@@ -21,7 +21,7 @@ from tests.harness.events import (
 from tests.harness.play import Api, person, settle, staff
 from tests.tournaments.in_person.nights import coming, enter_results, night, one_table, report
 from tests.tournaments.pages.reading import at, browser_of, read, send
-from tournaments import notices
+from tournaments import notice_sentences
 from tournaments.actions import acts, creating
 from tournaments.actions.entering import entries
 from tournaments.queries import real_tables
@@ -104,7 +104,7 @@ def test_a_reminder_goes_to_members_who_have_not_reported():
 
     acts.remind(tournament, intent(tournament.organiser))
 
-    assert told(notices.YOUR_RESULT) == [ben]
+    assert told(notice_sentences.YOUR_RESULT) == [ben]
 
 
 def test_a_guest_who_comes_too_late_to_enter_can_be_a_substitute():

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy
 from accounts import guests, names
 from foundation.db import sql
 from foundation.refusals import Refusal
-from tournaments import notices
+from tournaments import notice_sentences, notices
 from tournaments.actions.acts.definition import Wording, organiser_act
 from tournaments.actions.entering import entries
 from tournaments.director import forfeits, places, rounds
@@ -107,7 +107,9 @@ def disqualify(tournament: Tournament, intent: Intent, act: Act, player: str) ->
     if was_replaced:  # they still sit at this round's table
         forfeits.forfeit_seats(tournament, [entry.player], intent.now)
     places.take_away(tournament, entry, EntryStatus.DISQUALIFIED, intent.now)
-    notices.from_organiser(tournament, act.pk, notices.DISQUALIFIED, [entry.player_id], intent.now, reason=act.reason)
+    notices.from_organiser(
+        tournament, act.pk, notice_sentences.DISQUALIFIED, [entry.player_id], intent.now, reason=act.reason
+    )
     return True
 
 

@@ -8,7 +8,7 @@ from accounts.models import Kind
 from foundation.refusals import Refusal
 from games.models import Seat
 from games.queries import match_state
-from tournaments import notices
+from tournaments import notice_sentences, notices
 from tournaments.actions.acts.definition import Wording, organiser_act
 from tournaments.actions.entering import entries
 from tournaments.log import Intent
@@ -39,7 +39,9 @@ def announce(tournament: Tournament, intent: Intent, act: Act, text: str) -> boo
     if not 0 < len(text) <= LONGEST_ANNOUNCEMENT:
         raise Refusal(422, "invalid_text", _("An announcement is 1 to 2,000 characters."))
     act.details = {"text": text}
-    notices.from_organiser(tournament, act.pk, notices.MESSAGE, notices.entrants(tournament), intent.now, text=text)
+    notices.from_organiser(
+        tournament, act.pk, notice_sentences.MESSAGE, notices.entrants(tournament), intent.now, text=text
+    )
     return True
 
 
@@ -80,11 +82,11 @@ def _awaited(tournament: Tournament, intent: Intent) -> tuple[str, set[int]]:
     if tournament.in_person and not tournament.is_coming:
         open_seats = Seat.objects.filter(match__in=open_matches.open_fixtures(tournament).values("match"), forfeit="")
         silent = open_seats.filter(player__kind=Kind.PERSON).exclude(match__reports__by=F("player"))
-        return notices.YOUR_RESULT, {player for player in silent.values_list("player", flat=True) if player}
+        return notice_sentences.YOUR_RESULT, {player for player in silent.values_list("player", flat=True) if player}
     if not tournament.is_coming:
         seats = match_state.awaited_seats().filter(match__in=open_matches.open_fixtures(tournament).values("match"))
-        return notices.YOUR_MOVE, set(seats.values_list("player", flat=True))
+        return notice_sentences.YOUR_MOVE, set(seats.values_list("player", flat=True))
     entered = tournament.entries.entered()
     if admission.is_checking_in(tournament, intent.now):
-        return notices.CHECK_IN, set(entered.filter(checked_in_at=None).values_list("player", flat=True))
-    return notices.STARTS_SOON, set(entered.values_list("player", flat=True))
+        return notice_sentences.CHECK_IN, set(entered.filter(checked_in_at=None).values_list("player", flat=True))
+    return notice_sentences.STARTS_SOON, set(entered.values_list("player", flat=True))

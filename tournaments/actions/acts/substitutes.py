@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy
 
 from accounts.models import User
 from foundation.refusals import Refusal
-from tournaments import notices
+from tournaments import notice_sentences, notices
 from tournaments.actions.acts.definition import Wording, organiser_act
 from tournaments.actions.entering import entries
 from tournaments.director import forfeits, rounds, seeding
@@ -91,7 +91,7 @@ def substitute(tournament: Tournament, intent: Intent, act: Act, player: str, su
         _check_worth_taking(tournament, intent.by, entry)
     act.player, act.other = entry.player, joining
     _hand_over(tournament, entry, act)
-    notices.from_organiser(tournament, act.pk, notices.SUBSTITUTED, [joining.pk], intent.now)
+    notices.from_organiser(tournament, act.pk, notice_sentences.SUBSTITUTED, [joining.pk], intent.now)
     return True
 
 

@@ -14,7 +14,7 @@ from foundation.refusals import Refusal
 from games.models import LiveSeat, Seat
 from games.models import Status as MatchStatus
 from games.setup.friendlies import house_level
-from tournaments import log, notices
+from tournaments import log, notice_sentences, notices
 from tournaments.director import forfeits, places, rounds
 from tournaments.locking import changing, lock, saving
 from tournaments.log import Intent
@@ -143,7 +143,7 @@ def withdraw(tournament: Tournament, intent: Intent, name: str = "") -> Entry:
             return entry
         forfeits.check_not_at_table_with(tournament, intent.by, entry.player)
         if act := _log_if_managed(tournament, intent, ActKind.WITHDRAW, entry):
-            template = notices.WITHDRAWN_BECAUSE if act.reason else notices.WITHDRAWN
+            template = notice_sentences.WITHDRAWN_BECAUSE if act.reason else notice_sentences.WITHDRAWN
             notices.from_organiser(tournament, act.pk, template, [entry.player_id], intent.now, reason=act.reason)
         places.take_away(tournament, entry, EntryStatus.WITHDRAWN, intent.now, removed=by_manager)
         return entry
@@ -203,7 +203,7 @@ def _ask_back(tournament: Tournament, intent: Intent, entry: Entry) -> None:
     entry.removed = False
     entry.save(update_fields=["removed"])
     if act := _log_if_managed(tournament, intent, ActKind.INVITE, entry):
-        notices.from_organiser(tournament, act.pk, notices.ASKED_BACK, [entry.player_id], intent.now)
+        notices.from_organiser(tournament, act.pk, notice_sentences.ASKED_BACK, [entry.player_id], intent.now)
 
 
 def _bring_back(tournament: Tournament, entry: Entry, now: datetime) -> Entry:
