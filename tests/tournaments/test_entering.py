@@ -22,7 +22,7 @@ from tests.harness.events import (
 from tests.harness.play import bot, person, staff
 from tournaments import notice_sentences
 from tournaments.actions import acts
-from tournaments.actions.entering import entries, rosters
+from tournaments.actions.entering import entries, roster_judge, rosters
 from tournaments.director import starting
 
 pytestmark = pytest.mark.django_db
@@ -211,7 +211,7 @@ def test_an_organisers_roster_invites_and_takes_no_namesake_for_somebody_else():
 
 
 def test_an_organiser_can_mail_only_so_many(monkeypatch):
-    monkeypatch.setattr(rosters, "MOST_INVITATIONS", 1)
+    monkeypatch.setattr(roster_judge, "MOST_INVITATIONS", 1)
     tournament = scheduled()
 
     report = rosters.enter(tournament, intent(tournament.organiser), "a@example.org\nb@example.org")

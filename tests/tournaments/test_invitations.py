@@ -14,7 +14,7 @@ from tests.tournaments.organiser.browsing import act_on, manage
 from tests.tournaments.pages.reading import at, read
 from tournaments import notice_sentences
 from tournaments.actions import acts
-from tournaments.actions.entering import entries, rosters
+from tournaments.actions.entering import entries, roster_judge, rosters
 
 pytestmark = pytest.mark.django_db
 
@@ -127,7 +127,7 @@ def test_correcting_invites_the_account_that_has_the_address_and_never_someone_t
 
 
 def test_resending_and_revoking_count_against_the_limit_on_mail(monkeypatch):
-    monkeypatch.setattr(rosters, "MOST_INVITATIONS", 2)
+    monkeypatch.setattr(roster_judge, "MOST_INVITATIONS", 2)
     tournament, address = scheduled(), "ana@example.org"
     mailed(tournament)
 

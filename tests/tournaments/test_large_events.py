@@ -8,7 +8,7 @@ from tests.harness.events import decide_round, direct, intent, players_of, runni
 from tests.harness.play import Api, person, staff
 from tournaments import formats, log
 from tournaments.actions import acts
-from tournaments.actions.entering import entries, rosters
+from tournaments.actions.entering import entries, roster_judge, rosters
 from tournaments.director import starting
 from tournaments.formats import chaining, schedules
 from tournaments.queries import cache, exports, snapshots
@@ -63,7 +63,7 @@ def test_a_roster_of_guests_takes_the_same_queries_however_long():
 
 
 def test_a_roster_is_judged_in_no_transaction(monkeypatch):
-    tournament, judged = scheduled(), watch(monkeypatch, rosters._Judge, "rows")
+    tournament, judged = scheduled(), watch(monkeypatch, roster_judge.Judge, "rows")
 
     rosters.enter(tournament, intent(tournament.organiser), person().username)
 

@@ -14,7 +14,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from foundation.refusals import Refusal
-from tournaments.actions.entering import roster_file, rosters
+from tournaments.actions.entering import roster_file, roster_judge, rosters
 from tournaments.models import Tournament
 from tournaments.organiser.fields import KeyedForm
 from tournaments.organiser.permissions import for_its_manager, user_of
@@ -55,7 +55,7 @@ class RosterForm(KeyedForm):
     carried = forms.CharField(widget=forms.HiddenInput, required=False)
     previewed = forms.CharField(widget=forms.HiddenInput, required=False)
 
-    def choices(self) -> rosters.Choices:
+    def choices(self) -> roster_judge.Choices:
         chosen = [(name, value) for name, value in self.data.items() if name.startswith(CHOICE)]
         return {name.removeprefix(CHOICE): value == "account" for name, value in chosen}
 
@@ -107,7 +107,7 @@ def _imported(request: HttpRequest, tournament: Tournament, form: RosterForm) ->
     return True
 
 
-def _how_matched(row: rosters.RosterPlayer) -> str:
+def _how_matched(row: roster_judge.RosterPlayer) -> str:
     name = row.candidate or row.account
     if row.guest and not row.candidate:
         return gettext("A new guest.") if row.guest == "new" else gettext("A guest of yours, found again.")

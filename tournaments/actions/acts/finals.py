@@ -9,13 +9,13 @@ from msgspec import Meta
 from accounts.models import User
 from foundation.refusals import Refusal
 from tournaments.actions.acts.definition import Wording, organiser_act
-from tournaments.actions.entering import rosters
+from tournaments.actions.entering import roster_judge, rosters
 from tournaments.log import Intent
 from tournaments.models import Act, ActKind, Tournament
 from tournaments.policy import seasons
 from tournaments.queries.seasons import table_of
 
-MOST_PLACES = rosters.MOST_INVITATIONS
+MOST_PLACES = roster_judge.MOST_INVITATIONS
 
 
 @organiser_act(
@@ -45,7 +45,7 @@ def invite_from_season(
         raise Refusal(409, "empty_table", _("No event of that season has finished yet."), field="season")
     accounts = User.objects.in_bulk(qualified)
     rows = rosters.invite_accounts(tournament, act, intent.by, [accounts[player] for player in qualified])
-    added = [row for row in rows if row.outcome in rosters.NEW]
+    added = [row for row in rows if row.outcome in roster_judge.NEW]
     left_out = [row for row in rows if row.outcome == "refused"]
     if left_out and not added:
         detail = _("Nobody new could be invited. %(name)s: %(reason)s")
