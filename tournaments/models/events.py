@@ -242,7 +242,10 @@ class Tournament(Timed):
     @property
     def shown_name(self) -> str:
         """A daily deal's stored name is English, so pages show it in the reader's language."""
-        return f"{_('Daily deal')} {self.day.isoformat()}" if self.day else self.name
+        if self.day is None:
+            return self.name
+        title = _("Daily deal")
+        return f"{title} {self.day.isoformat()}"
 
     @property
     def stage_settings(self) -> tuple[Stage, ...]:
