@@ -1,9 +1,8 @@
 """The long run of the stateful tournament test: random events, with every invariant checked after every step.
 
-python -m benchmarks.random_events [--count 10000] [--first-seed 0] [--plain]
+python -m benchmarks.random_events [--count 10000] [--first-seed 0]
 
 Every fifth event is in person, and every seventh is drawn and dealt as a large one is.
-Django remembers the SQL that it builds (`query_memory.py`), unless --plain is given.
 
 It uses the tests' throw-away PostgreSQL, or SQLite with SLOWPLAY_TEST_DB=sqlite. Runs over different seeds may go on
 side by side. Each failure is printed with its steps, and the exit status is 1 if there was any.
@@ -15,13 +14,10 @@ import sys
 import time
 import traceback
 from collections import Counter
-from contextlib import nullcontext
-from types import SimpleNamespace
 
-from django.db import connection, connections
+from django.db import connection
 
 from benchmarks.in_process import site_in_this_process
-from benchmarks.query_memory import remembering_queries
 
 PROGRESS_EVERY = 50
 
@@ -53,8 +49,6 @@ def run(seeds: range) -> list[int]:
 def spare_needless_work() -> None:
     gc.freeze()
     gc.set_threshold(100_000, 20, 100)
-    # There is one thread, so its connection need not be looked up by thread.
-    vars(connections)["_connections"] = SimpleNamespace(default=connections["default"])
     if connection.vendor == "sqlite":
         connection.close()
         connection.settings_dict["OPTIONS"]["cached_statements"] = 5_000
@@ -65,9 +59,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=10_000)
     parser.add_argument("--first-seed", type=int, default=0)
-    parser.add_argument("--plain", action="store_true", help="let Django build every query afresh")
     wanted = parser.parse_args()
-    with site_in_this_process(), nullcontext() if wanted.plain else remembering_queries():
+    with site_in_this_process():
         spare_needless_work()
         failed = run(range(wanted.first_seed, wanted.first_seed + wanted.count))
     sys.exit(1 if failed else 0)

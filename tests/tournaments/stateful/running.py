@@ -3,7 +3,6 @@
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from random import Random
-from types import SimpleNamespace
 
 import pytest
 import time_machine
@@ -25,7 +24,6 @@ from tournaments.director import dealing, drawing
 
 MOST_STEPS, STEPS_AFTER_THE_END = 30, 4
 MOST_ROUNDS = 40
-EVENTS_WITH_THE_SAME_IDS = 250  # so that the long run meets queries that it has built before
 
 
 class Broken(AssertionError):
@@ -79,8 +77,6 @@ def _repeatable(seed):
         chance.replace_chance(patch)
         chance.seed_chance(f"event {seed}")
         patch.setattr("secrets.token_bytes", Random(f"codes {seed}").randbytes)
-        ids = Random(f"ids {seed // EVENTS_WITH_THE_SAME_IDS}")
-        patch.setattr("foundation.ids.secrets", SimpleNamespace(randbits=ids.getrandbits))
         yield clock
 
 
