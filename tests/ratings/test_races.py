@@ -46,7 +46,7 @@ def test_matches_that_finish_at_the_same_moment_are_each_counted_once(caplog):
     assert sum(Rating.objects.values_list("matches", flat=True)) == Change.objects.filter(table_size=3).count() == 96
     assert ratings() == fresh_run([(played[match], [1, 2, 3], now) for match in order])
     assert not Notice.objects.exists()
-    assert not caplog.records
+    assert [record for record in caplog.records if record.name != "foundation.jobs.hints"] == []
 
 
 def test_a_reader_sees_the_whole_old_board_until_a_rebuild_commits(monkeypatch):

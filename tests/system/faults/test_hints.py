@@ -41,7 +41,9 @@ def broker(redis_server, settings):
 def publisher(broker):
     publisher = hints._Publisher()
     publisher.make_app = make_app
-    return publisher
+    yield publisher
+    # Its thread never ends. Left alone, it would complain of the stopped broker in the logs of later tests.
+    publisher._publish_for_ever = lambda app: threading.Event().wait()
 
 
 def test_a_backlog_of_hints_however_old_costs_one_run(counted):
