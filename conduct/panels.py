@@ -48,7 +48,7 @@ def ban_of_a_bot(request: HttpRequest, bot: User) -> str:
     return render_to_string("conduct/bot_panel.html", {"ban": ban}) if ban else ""
 
 
-@panel("home")
+@panel("top_of_home")
 def open_cases(request: HttpRequest, subject: None) -> str:
     if not getattr(request.user, "is_superuser", False):
         return ""

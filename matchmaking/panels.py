@@ -2,6 +2,7 @@
 
 from django.http import HttpRequest
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
@@ -27,7 +28,8 @@ def queue_buttons(request: HttpRequest, game: str) -> str:
     If the player has an active wish, it is shown instead, so that a tap cannot replace it.
     """
     is_queued = wishes.wishes_of(player_of(request), timezone.now()).filter(game=game).exists()
-    return render_to_string("matchmaking/buttons.html", {"game": game, "is_queued": is_queued})
+    at_home = request.path == reverse("home")  # where the next step is a turn or the daily deal
+    return render_to_string("matchmaking/buttons.html", {"game": game, "is_queued": is_queued, "at_home": at_home})
 
 
 @panel("home")

@@ -31,14 +31,14 @@ def news_of_the_site(request: HttpRequest, subject: None) -> str:
     return render_to_string("notifications/announcements.html", {"announcements": latest}) if latest else ""
 
 
-@panel("home")
+@panel("top_of_home")
 def warn_staff_of_stuck_mail(request: HttpRequest, subject: None) -> str:
     if not (isinstance(request.user, User) and request.user.is_superuser and stuck.problems()):
         return ""
     return render_to_string("notifications/stuck_mail.html")
 
 
-@panel("home")
+@panel("top_of_home")
 def warn_staff_of_stopped_chats(request: HttpRequest, subject: None) -> str:
     if not (isinstance(request.user, User) and request.user.is_superuser):
         return ""

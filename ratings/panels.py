@@ -62,7 +62,7 @@ def over_the_limit(circle: str) -> str:
     return words % {"limit": repeat_limits.limit_of(circle), "days": repeat_limits.WINDOW.days}
 
 
-@panel("home")
+@panel("top_of_home")
 def files_to_approve(request: HttpRequest, subject: None) -> str:
     if not getattr(request.user, "is_superuser", False):
         return ""

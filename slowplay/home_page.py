@@ -23,4 +23,5 @@ def home(request: HttpRequest) -> HttpResponse:
         "results": listings.listings_of(listings.my_finished_tables(player)[:3], player.pk),
         "is_away": vacations.is_away(player, now),
     }
+    context["is_idle"] = not (context["turns"] or context["tables"] or context["invitations"])
     return render(request, "site/home/player.html", context)

@@ -22,7 +22,7 @@ from games.queries.schemas import MatchState
 from games.signals import event_names_requested
 from tournaments.actions import calendars, rulings
 from tournaments.models import Entry, EntryStatus, Fixture, Status, Tournament
-from tournaments.pages import daily, deals, listing, wording
+from tournaments.pages import daily, deals, listing, seasons, wording
 
 ON_THE_HOME_PAGE, ON_A_PROFILE = 4, 10
 ON_A_BOTS_PAGE = IN_THE_VACATION_FORM = 20
@@ -34,8 +34,10 @@ def name_events(match_ids: list[str], **signal: Any) -> dict[str, str]:
 
 
 @panel("daily_deal")
-def daily_deal(request: HttpRequest, _subject: None) -> str:
+def daily_deal(request: HttpRequest, is_next_step: bool | None) -> str:
     context = daily.offers_for(request.user, timezone.now())
+    if not is_next_step:
+        context["suggested"] = None
     return render_to_string("tournaments/daily/panel.html", context, request) if context["offers"] else ""
 
 
@@ -46,6 +48,13 @@ def tournaments_at_hand(request: HttpRequest, _subject: None) -> str:
     del groups["finished"]
     sections = listing.sections_of(groups, request.user, now, ON_THE_HOME_PAGE)
     return render_to_string("tournaments/parts/sections.html", {"sections": sections}) if sections else ""
+
+
+@panel("home")
+def running_seasons(request: HttpRequest, _subject: None) -> str:
+    running = seasons.listed().filter(finished_at=None)[:ON_THE_HOME_PAGE]
+    rows = [(season, []) for season in running]  # none has a champion yet
+    return render_to_string("tournaments/seasons/home_panel.html", {"rows": rows}) if rows else ""
 
 
 @panel("match")

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from foundation.ids import LENGTH, new_id
-from tournaments.models.settings import Section, setting
+from tournaments.models.settings import setting
 
 
 class Repeat(models.TextChoices):
@@ -27,14 +27,12 @@ class Recurrence(models.Model):
     repeat = setting(
         models.CharField(_("repeat"), max_length=15, choices=Repeat, blank=True),  # empty once it is stopped
         _("Hold it again"),
-        Section.REPEAT,
         help_text=_("At the same local time. The next one opens when this one starts."),
         logged_as=_("repeats"),
     )
     repeat_until = setting(
         models.DateTimeField(null=True, blank=True),
         _("Until"),
-        Section.REPEAT,
         help_text=_("Empty means until you stop it."),
         logged_as=_("repeats"),
     )

@@ -24,7 +24,6 @@ class Section(Enum):
     WHO = _("Who may enter")
     TIMES = _("Opening times and check-in")
     PLAY = _("Seeds, ratings and reviewing rounds")
-    REPEAT = _("Repeat it")
 
 
 @dataclass(frozen=True)

@@ -53,10 +53,18 @@ def offers_for(viewer: Viewer, now: datetime) -> dict[str, Any]:
     return {
         "is_on": is_on,
         "offers": offers,
+        "suggested": _suggested(offers),
         "streak": daily.streak(viewer, today) if offers and isinstance(viewer, User) else 0,
         "next_at": daily.start_of(today + timedelta(days=1)),
         "sign_up_is_open": not isinstance(viewer, User) and sign_up_is_open(),
     }
+
+
+def _suggested(offers: list[Offer]) -> Offer | None:
+    """The one whose button stands out: deals that are begun, or else the first that are not played."""
+    begun = [offer for offer in offers if offer.left]
+    unplayed = [offer for offer in offers if not offer.is_done]
+    return next(iter(begun + unplayed), None)
 
 
 @never_cache

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.core.paginator import Paginator
-from django.db.models import Count, F, Q
+from django.db.models import Count, F, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
@@ -37,11 +37,15 @@ class TableLine:
         return wording.figure(self.row.points, DECIMALS)
 
 
+def listed() -> QuerySet[Season]:
+    """Running ones first, each with the number of events `played`."""
+    counted = Season.objects.annotate(played=Count("events", filter=Q(events__status=Status.FINISHED)))
+    return counted.order_by(F("finished_at").desc(nulls_first=True), "-created_at", "pk")
+
+
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
-    listed = Season.objects.annotate(played=Count("events", filter=Q(events__status=Status.FINISHED)))
-    listed = listed.order_by(F("finished_at").desc(nulls_first=True), "-created_at", "pk")
-    page = Paginator(listed.prefetch_related("champions"), SEASONS_PER_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(listed().prefetch_related("champions"), SEASONS_PER_PAGE).get_page(request.GET.get("page"))
     rows = [(season, _champions(season, request.user)) for season in page]
     return render(request, "tournaments/seasons/list.html", {"page": page, "rows": rows})
 

@@ -16,7 +16,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         processes.add_address_arguments(parser)
-        parser.add_argument("--demo", action="store_true", help="add a live tournament of each game, and a way in")
+        parser.add_argument("--demo", action="store_true", help="add a sample season of events, and a way in")
         parser.add_argument("--debug", action="store_true", help="show debug pages, and restart when a file changes")
 
     def handle(self, *args: Any, host: str, port: int, demo: bool, debug: bool, **options: Any) -> None:

@@ -40,7 +40,7 @@ def test_the_demo_link_leads_to_a_board_with_its_static_files(site, browser):
     assets = set(re.findall(r'"(/static/[^"#]+)', board.text))
     assert len(assets) >= 3
     assert {browser.get(asset).status_code for asset in [*assets, "/static/admin/css/base.css"]} == {200}
-    assert len(site.api().get("tournaments/").json()["results"]) == 3
+    assert len(site.api().get("tournaments/").json()["results"]) == 7  # three cups and four club nights
 
 
 def test_it_speaks_thai_and_serves_the_starter_bot(browser):
