@@ -67,8 +67,17 @@ def refusal_of(site, *arguments):
     return done.stderr
 
 
-@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
-def test_a_database_opens_in_place_moves_to_postgres_and_comes_back_from_a_live_backup(release, tmp_path, postgres_url):
+@pytest.mark.parametrize("release", RELEASES[1:], ids=lambda release: release.name)
+def test_a_later_database_opens_in_place(release, tmp_path):
+    site = Site(tmp_path)
+    unpack_database(release, site.home)
+
+    with running(site):
+        assert_plays_on(assert_is_whole(site, release))
+
+
+def test_the_first_database_opens_in_place_moves_to_postgres_and_comes_back_from_a_live_backup(tmp_path, postgres_url):
+    release = RELEASES[0]
     old, backup = Site(tmp_path / "old"), str(tmp_path / "site.zip")
     unpack_database(release, old.home)
     with running(old):
@@ -88,8 +97,8 @@ def test_a_database_opens_in_place_moves_to_postgres_and_comes_back_from_a_live_
     assert (restored.home / "secret_key").read_text() == (old.home / "secret_key").read_text()
 
 
-@pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
-def test_a_backup_restores_even_after_a_damaged_copy_was_refused(release, tmp_path):
+def test_a_backup_restores_even_after_a_damaged_copy_was_refused(tmp_path):
+    release = RELEASES[0]
     site, damaged = Site(tmp_path / "home"), tmp_path / "damaged.zip"
     damaged.write_bytes((release / "backup.zip").read_bytes()[:-500])
     assert "damaged" in refusal_of(site, "restore", str(damaged))

@@ -18,7 +18,7 @@ BOTS = ["ada", "bix", "cog"]
 def site(request, tmp_path):
     settings = {}
     if request.param != "embedded":
-        settings["DATABASE_URL"] = request.getfixturevalue("postgres_url")
+        settings["DATABASE_URL"] = request.getfixturevalue("migrated_postgres_url")
         settings["REDIS_URL"] = request.getfixturevalue("redis_server").url
     site = Site(tmp_path, **settings).start()
     yield site

@@ -9,6 +9,7 @@ from django.core.management import CommandError, call_command
 
 from tests.harness.servers import wait_until
 from tests.harness.site import ROOT, Site
+from tests.system.compatibility.release import RELEASES, unpack_database
 
 pytestmark = pytest.mark.slow
 
@@ -43,6 +44,7 @@ def test_a_change_of_code_is_served_with_no_restart_by_hand(tmp_path):
     for folder in SOURCE.split():
         shutil.copytree(ROOT / folder, checkout / folder)
     site = Site(tmp_path / "home", program=[sys.executable, shutil.copy(ROOT / "manage.py", checkout)])
+    unpack_database(RELEASES[-1], site.home)  # quicker than migrating a new one
 
     def text_of(path, **headers):
         try:

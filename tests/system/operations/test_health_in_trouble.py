@@ -17,6 +17,7 @@ from slowplay.operations import backlog, storage
 from tests.harness.play import person
 from tests.harness.servers import wait_until
 from tests.harness.site import Site
+from tests.system.compatibility.release import RELEASES, unpack_database
 
 pytestmark = pytest.mark.slow
 
@@ -28,6 +29,7 @@ def _no_writes_seen_yet(monkeypatch):
 
 @pytest.mark.slow
 def test_health_is_degraded_while_writes_wait_for_a_lock(tmp_path):
+    unpack_database(RELEASES[-1], tmp_path)  # quicker than migrating a new one
     site = Site(tmp_path).start()
 
     def health():
