@@ -157,7 +157,8 @@ def a_chat_is_offered_only_what_is_public_and_true(world):
     is_playing = view.status == "running" and any(played["status"] == "running" for played in view.rounds)
     assert ("round_drawn" in texts) == is_playing, "a chat hears of the wrong round"
     if "winner" in texts:
-        winners = [display_name(row["player"]) for row in view.standings if row["rank"] == 1]
+        first = [row for row in view.standings if row["rank"] == 1]
+        winners = [display_name(row["player"]) for row in first if row["status"] != "disqualified"]
         named = [name for name in winners if name in texts["winner"]]
         assert view.status == "finished"
         assert len(named) >= min(len(winners), MOST_NAMED), "a chat hears of the wrong winner"
