@@ -1,6 +1,7 @@
 """Who may see a tournament, who may manage it, and whether it can still be changed."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Q, QuerySet
@@ -71,10 +72,10 @@ def visible_to(viewer: Viewer) -> QuerySet[Tournament]:
 
 
 def tournament_with_id(tournament_id: str, viewer: Viewer) -> Tournament:
-    found = tournament_id.isalnum() and visible_to(viewer).select_related("organiser").filter(pk=tournament_id).first()
-    if not found:
-        raise Refusal(404, "not_found", _("There is no such tournament."))
-    return found
+    if tournament_id.isalnum():
+        with suppress(Tournament.DoesNotExist):
+            return visible_to(viewer).get(pk=tournament_id)
+    raise Refusal(404, "not_found", _("There is no such tournament."))
 
 
 def check_not_over(tournament: Tournament) -> None:
