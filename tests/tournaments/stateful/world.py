@@ -13,6 +13,7 @@ from foundation.jobs.registry import JOBS
 from games.models import Match, Pulse
 from tests.harness.play import Api, bot, person, staff
 from tests.tournaments.pages.reading import browser_of
+from tournaments.models import Note
 
 # House bots, mail, forecasts, regulars and the queue for games cost time, and decide nothing here.
 QUEUES = ("referee", "chores", "rebuilds")
@@ -216,7 +217,7 @@ class World:
         jobs = [job for queue in QUEUES for job in JOBS.values() if job.queue == queue and job.name not in LEFT_OUT]
         for _ in range(100):
             more = [job.work(timezone.now()) for job in jobs]
-            if not any(more):
+            if not any(more) and not Note.objects.exists():  # par leaves a note after the director's turn
                 break
         else:
             raise AssertionError("the workers never became idle")
