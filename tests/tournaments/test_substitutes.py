@@ -61,6 +61,31 @@ def test_a_late_entrant_is_offered_as_a_substitute_until_they_have_had_a_round()
     assert offered() == 0
 
 
+@pytest.fixture
+def refilled():
+    """A full Swiss, in which `e` entered late after `a` withdrew."""
+    tournament = running(swiss(2, 4), players=named("abcd"), late_entry=True, capacity=4)
+    entries.withdraw(tournament, intent(tournament.organiser), "a")
+    entries.enter(tournament, intent(person("e")))
+    return tournament
+
+
+def test_a_vacant_place_is_handed_over_only_within_the_capacity(refilled):
+    with refused("full"):
+        acts.substitute(refilled, intent(refilled.organiser), "a", "house:easy")
+
+    Api(refilled.organiser).patch(f"tournaments/{refilled.pk}/", {"capacity": 5}, content_type="application/json")
+    acts.substitute(refilled, intent(refilled.organiser), "a", "house:easy")
+    assert refilled.entries.entered().count() == 5
+
+
+def test_the_late_entrant_who_filled_the_tournament_can_take_the_vacant_place(refilled):
+    acts.substitute(refilled, intent(refilled.organiser), "a", "e")
+
+    assert refilled.entries.entered().count() == 4
+    assert refilled.entries.get(player__username="a").status == "replaced"
+
+
 @pytest.mark.parametrize("referee_has_run", [False, True])
 def test_a_place_that_has_forfeited_its_knockout_table_cannot_be_handed_over(referee_has_run):
     tournament = running(knockout(), players=named("abcd"))

@@ -12,7 +12,7 @@ from tournaments.actions.entering import entries
 from tournaments.director import forfeits, rounds, seeding
 from tournaments.log import Intent
 from tournaments.models import HOLDING, Act, ActKind, Entry, EntryStatus, RoundStatus, Status, Tournament
-from tournaments.policy import access, admission, households
+from tournaments.policy import access, admission, capacity, households
 from tournaments.queries import prospects, snapshots
 
 
@@ -89,6 +89,8 @@ def substitute(tournament: Tournament, intent: Intent, act: Act, player: str, su
     _free_for_a_place(tournament, intent.by, joining)
     if tournament.started_at:
         _check_worth_taking(tournament, intent.by, entry)
+    if entry.status != EntryStatus.ENTERED and not capacity.room_in(tournament):
+        raise Refusal(409, "full", _("Others have filled the tournament since. Raise its capacity first."))
     act.player, act.other = entry.player, joining
     _hand_over(tournament, entry, act)
     notices.from_organiser(tournament, act.pk, notice_sentences.SUBSTITUTED, [joining.pk], intent.now)
