@@ -8,7 +8,8 @@ from tests.tournaments.stateful.world import present_in
 @step(draft=4)
 def swap(world):
     draft = world.view.draft
-    pair = world.random.sample(present_in(draft) if draft else world.cast.players, 2)
+    present = present_in(draft) if draft else []
+    pair = world.random.sample(present if len(present) > 1 else world.cast.players, 2)  # one may play deals alone
     was_settled = world.is_settled
     if world.act("swap", players=pair) and was_settled:
         other = dict(zip(pair, reversed(pair), strict=True))
