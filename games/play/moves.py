@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 from django.db import connection, transaction
@@ -22,29 +22,32 @@ from games.rules.contract import Action, find_action
 
 STORED, REPEATED = 201, 200
 
-_AWAITED = """
-    SELECT seat.match_id, seat.player_id, seat.turn, seat.id, seat.legal, terms.game, terms.rules
-    FROM games_liveseat seat JOIN games_match terms ON terms.id = seat.match_id
-    WHERE seat.match_id = ANY(%s) AND seat.turn IS NOT NULL AND seat.action IS NULL AND seat.player_id = ANY(%s)
-"""
-# The conditions are checked again under the row's lock: that is what lets only one of a move and its timeout win.
-_STORE_ONE = """
-    UPDATE games_liveseat SET action = %s, due_since = %s
-    WHERE id = %s AND turn = %s AND action IS NULL AND left_at IS NULL RETURNING id
-"""
+# A CASE, so that PostgreSQL finds the seat by its match, and does not read through the index of all awaited seats.
+_OPEN_TURN = "CASE WHEN action IS NULL AND left_at IS NULL THEN turn END"
+
+# The turn is checked under the row's lock: that is what lets only one of a move and its timeout win.
 # An action is a flat JSON object, so if its text is part of the legal list's, it is one of the list's items.
-_STORE_IF_LISTED = """
+_STORE_ONE = f"""
     UPDATE games_liveseat SET action = %s, due_since = %s
-    WHERE match_id = %s AND player_id = %s AND turn = %s AND action IS NULL AND left_at IS NULL
-        AND replace(legal, %s, '') <> legal
-    RETURNING id
+    WHERE match_id = %s AND player_id = %s AND {_OPEN_TURN} = %s AND replace(legal, %s, '') <> legal
+    RETURNING match_id, player_id, turn
 """
-_STORE_MANY = """
-    UPDATE games_liveseat SET action = %s::jsonb -> id::text ->> 'action', due_since = %s
-    WHERE id = ANY(ARRAY(SELECT id FROM games_liveseat WHERE id = ANY(%s) ORDER BY id FOR UPDATE))
-        AND turn = (%s::jsonb -> id::text ->> 'turn')::integer AND action IS NULL AND left_at IS NULL
-    RETURNING id
+_ACTION_SENT = f"%s::jsonb ->> (match_id || ' ' || player_id || ' ' || {_OPEN_TURN})"
+_STORE_MANY = f"""
+    UPDATE games_liveseat SET action = {_ACTION_SENT}, due_since = %s
+    WHERE id = ANY(ARRAY(
+        SELECT id FROM games_liveseat WHERE match_id = ANY(%s) AND strpos(legal, {_ACTION_SENT}) > 0
+        ORDER BY id FOR UPDATE
+    ))
+    RETURNING match_id, player_id, turn
 """
+_AWAITED = f"""
+    SELECT seat.match_id, seat.player_id, seat.turn, seat.legal, terms.game, terms.rules
+    FROM games_liveseat seat JOIN games_match terms ON terms.id = seat.match_id
+    WHERE seat.match_id = ANY(%s) AND seat.player_id = ANY(%s) AND {_OPEN_TURN} IS NOT NULL
+"""
+
+_TurnKey = tuple[str, int, int]  # match, player and turn
 
 
 class SubmittedMove(NamedTuple):
@@ -53,12 +56,15 @@ class SubmittedMove(NamedTuple):
     turn: int
     action: Action
 
+    @property
+    def key(self) -> _TurnKey:
+        return self.match_id, self.player_id, self.turn
+
 
 class _AwaitedSeat(NamedTuple):
     match_id: str
     player_id: int
     turn: int
-    id: int
     legal: str
     game: str
     rules: int
@@ -74,65 +80,73 @@ def submit_move(player_id: int, match_id: str, turn: int, action: Action, now: d
 
 def submit_moves(moves: Sequence[SubmittedMove], now: datetime) -> list[int | Refusal]:
     """An outcome for each move, in order."""
-    if len(moves) == 1 and _store_if_listed(moves[0], now):
-        hint("games.resolve_turns")
-        return [STORED]
-    awaited = _awaited_seats(moves)
     outcomes: dict[int, int | Refusal] = {}
-    chosen: dict[int, sql.Row] = {}
-    for index, move in enumerate(moves):
-        key = (move.match_id, move.player_id, move.turn)
-        if (seat := awaited.get(key)) is None:
-            continue
-        legal = msgspec.json.decode(seat.legal)
-        if action := find_action(rules_of(seat.game, seat.rules).canonical(move.action), legal):
-            chosen[index] = {"id": seat.id, "turn": move.turn, "action": sql.to_json(action)}
-            del awaited[key]
-        else:
-            detail = _("That action is not open to you in turn %(turn)d.") % {"turn": move.turn}
-            outcomes[index] = Refusal(422, "illegal_action", detail, legal=legal)
-    if chosen:
-        stored = _store(list(chosen.values()), now.timestamp())
-        outcomes |= {index: STORED for index, row in chosen.items() if row["id"] in stored}
-        hint("games.resolve_turns")
-    if unstored := {index: move for index, move in enumerate(moves) if index not in outcomes}:
-        outcomes.update(zip(unstored, _explain_all(list(unstored.values())), strict=True))
+
+    def unanswered() -> dict[int, SubmittedMove]:
+        return {index: move for index, move in enumerate(moves) if index not in outcomes}
+
+    # Most moves are copied from the legal list, and need no query but the one that stores them.
+    # On SQLite that query would make a refused move wait for the write lock, and reading first costs little.
+    if connection.vendor == "postgresql":
+        outcomes |= dict.fromkeys(_store_listed(unanswered(), now), STORED)
+    if rest := unanswered():
+        legal, illegal = _check(rest)
+        outcomes |= illegal
+        outcomes |= dict.fromkeys(_store_listed(legal, now), STORED)
+    if rest := unanswered():
+        outcomes.update(zip(rest, _explain_all(list(rest.values())), strict=True))
     return [outcomes[index] for index in range(len(moves))]
 
 
-@ahead_of_other_writers()
-def _store_if_listed(move: SubmittedMove, now: datetime) -> bool:
-    """Most moves come alone and are copied from the legal list. One query checks and stores such a move."""
-    if not isinstance(move.action, dict):
-        return False
-    action = sql.to_json(move.action)
-    values = [action, now.timestamp(), move.match_id, move.player_id, move.turn, action]
-    return bool(sql.fetch(_STORE_IF_LISTED, values))
-
-
-def _awaited_seats(moves: Sequence[SubmittedMove]) -> dict[tuple[str, int, int], _AwaitedSeat]:
-    """By match, player and turn."""
-    match_ids = [move.match_id for move in moves]
-    player_ids = list({move.player_id for move in moves})
+def _check(moves: dict[int, SubmittedMove]) -> tuple[dict[int, SubmittedMove], dict[int, Refusal]]:
+    """Of the moves that are awaited: the legal ones, spelt as in the legal list, and refusals for the others."""
+    match_ids = [move.match_id for move in moves.values()]
+    player_ids = list({move.player_id for move in moves.values()})
     seats = [_AwaitedSeat(*columns) for columns in sql.fetch(_AWAITED, [match_ids, player_ids])]
-    return {(seat.match_id, seat.player_id, seat.turn): seat for seat in seats}
+    awaited = {(seat.match_id, seat.player_id, seat.turn): seat for seat in seats}
+    legal, illegal = {}, {}
+    for index, move in moves.items():
+        if (seat := awaited.get(move.key)) is None:
+            continue
+        listed = msgspec.json.decode(seat.legal)
+        if action := find_action(rules_of(seat.game, seat.rules).canonical(move.action), listed):
+            legal[index] = move._replace(action=action)
+            del awaited[move.key]
+        else:
+            detail = _("That action is not open to you in turn %(turn)d.") % {"turn": move.turn}
+            illegal[index] = Refusal(422, "illegal_action", detail, legal=listed)
+    return legal, illegal
 
 
 @ahead_of_other_writers()
-def _store(moves: list[sql.Row], now: float) -> set[int]:
-    if len(moves) == 1:
-        rows = _store_one(moves[0], now)
+def _store_listed(moves: dict[int, SubmittedMove], now: datetime) -> list[int]:
+    """Store the first move for each turn, if it is awaited and spelt as in the legal list. Gives their indexes."""
+    first_index: dict[_TurnKey, int] = {}
+    for index, move in moves.items():
+        first_index.setdefault(move.key, index)
+    to_store = [moves[index] for index in first_index.values() if isinstance(moves[index].action, dict)]
+    if not to_store:
+        return []
+    if len(to_store) == 1:
+        stored = _store_one(to_store[0], now)
     elif connection.vendor == "postgresql":
-        by_seat = sql.to_json({move["id"]: move for move in moves})
-        rows = sql.fetch(_STORE_MANY, [by_seat, now, [move["id"] for move in moves], by_seat])
+        stored = _store_many(to_store, now)
     else:
         with transaction.atomic():
-            rows = [row for move in moves for row in _store_one(move, now)]
-    return {seat_id for (seat_id,) in rows}
+            stored = [key for move in to_store for key in _store_one(move, now)]
+    if stored:
+        hint("games.resolve_turns")
+    return [first_index[key] for key in stored]
 
 
-def _store_one(move: sql.Row, now: float) -> list[Any]:
-    return sql.fetch(_STORE_ONE, [move["action"], now, move["id"], move["turn"]])
+def _store_one(move: SubmittedMove, now: datetime) -> list[_TurnKey]:
+    action = sql.to_json(move.action)
+    return sql.fetch(_STORE_ONE, [action, now.timestamp(), move.match_id, move.player_id, move.turn, action])
+
+
+def _store_many(moves: list[SubmittedMove], now: datetime) -> list[_TurnKey]:
+    actions = sql.to_json({f"{move.match_id} {move.player_id} {move.turn}": sql.to_json(move.action) for move in moves})
+    return sql.fetch(_STORE_MANY, [actions, now.timestamp(), [move.match_id for move in moves], actions])
 
 
 def _explain_all(moves: list[SubmittedMove]) -> list[int | Refusal]:

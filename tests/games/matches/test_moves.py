@@ -97,14 +97,38 @@ def test_a_bad_move_is_refused_with_its_cause_and_changes_nothing(table, body, s
     assert seen_by(ana, match) == before
 
 
-def test_a_move_as_listed_takes_one_query_and_another_spelling_of_it_counts_too(table, django_assert_num_queries):
-    match, ana, ben = table
+@pytest.mark.postgres
+@pytest.mark.parametrize("size", [1, 2])
+def test_moves_as_listed_take_one_query(table, size, django_assert_num_queries):
+    match, *players = table
+    batch = [moves.SubmittedMove(player.pk, match.pk, 1, grab(2)) for player in players[:size]]
 
     with django_assert_num_queries(1):
-        assert moves.submit_move(ana.pk, match.pk, 1, grab(2), timezone.now()) == moves.STORED
-    assert moves.submit_move(ben.pk, match.pk, 1, {"count": 2, "type": "grab"}, timezone.now()) == moves.STORED
+        assert moves.submit_moves(batch, timezone.now()) == [moves.STORED] * size
 
-    assert {seat.action for seat in LiveSeat.objects.all()} == {'{"type":"grab","count":2}'}
+
+def test_the_first_move_for_a_turn_counts_however_it_is_spelt(table):
+    match, ana, ben = table
+    sent = [(ana, {"count": 2, "type": "grab"}), (ana, grab(3)), (ben, grab(1))]
+    batch = [moves.SubmittedMove(player.pk, match.pk, 1, action) for player, action in sent]
+
+    first, second, third = moves.submit_moves(batch, timezone.now())
+
+    assert (first, second.code, third) == (moves.STORED, "already_moved", moves.STORED)
+    stored = LiveSeat.objects.order_by("number").values_list("action", flat=True)
+    assert list(stored) == ['{"type":"grab","count":2}', '{"type":"grab","count":1}']
+
+
+def test_a_batch_cannot_move_for_another_seat_or_turn(table):
+    match, ana, ben = table
+    outsider = person()
+    sent = [(outsider, match.pk, 1), (ana, match.pk, 2), (outsider, f"{match.pk} {ben.pk}", 1)]
+    batch = [moves.SubmittedMove(player.pk, match_id, turn, grab(2)) for player, match_id, turn in sent]
+
+    refusals = moves.submit_moves(batch, timezone.now())
+
+    assert [refusal.code for refusal in refusals] == ["not_seated", "not_your_turn", "not_found"]
+    assert not LiveSeat.objects.exclude(action=None).exists()
 
 
 def test_an_illegal_move_is_answered_with_the_legal_ones(table):

@@ -106,7 +106,7 @@ def test_a_full_batch_of_repeated_moves_takes_no_more_queries_than_a_small_one(d
     resolving.resolve_moves(now)
     moves.submit_moves(batch[60:], now)
 
-    with django_assert_max_num_queries(6):
+    with django_assert_max_num_queries(7):
         assert moves.submit_moves(batch, now) == [moves.REPEATED] * 100
 
 
