@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
+from msgspec import Struct
 
 from foundation.db import sql
 from foundation.refusals import Refusal
@@ -20,7 +21,7 @@ from games.rules.contract import Event, Result
 from games.rules.position import witnessed
 
 
-class _MatchRow(NamedTuple):
+class _MatchRow(Struct):
     """A match, with its live row and the viewer's own live seat. Those are None if there is none."""
 
     id: str
@@ -51,7 +52,7 @@ class _MatchRow(NamedTuple):
     own_legal: str | None
 
 
-class _SeatRow(NamedTuple):
+class _SeatRow(Struct, order=True):
     """What anyone may know of a seat."""
 
     number: int
@@ -70,13 +71,13 @@ def _columns(fields: Sequence[str], table: str, **elsewhere: str) -> str:
     return ", ".join(elsewhere.get(name, f"{table}.{name}") for name in fields)
 
 
-_SEAT_COLUMNS = _columns(_SeatRow._fields, "seat", name="player.username", kind="player.kind")
+_SEAT_COLUMNS = _columns(_SeatRow.__struct_fields__, "seat", name="player.username", kind="player.kind")
 _SEATS = f"""(
     SELECT CAST(json_agg(json_build_array({_SEAT_COLUMNS})) AS text)
     FROM games_seat seat LEFT JOIN accounts_user player ON player.id = seat.player_id WHERE seat.match_id = terms.id
 )"""
 _MATCH_COLUMNS = _columns(
-    _MatchRow._fields,
+    _MatchRow.__struct_fields__,
     "terms",
     options="CAST(terms.options AS text)",
     seats=_SEATS,
@@ -259,6 +260,6 @@ def _add_endings(states: dict[str, MatchState]) -> None:
         state.has_record = True
         state.turn = archive.turn
         state.view = dict(archives.final_position(archive).view(state.seat))
-    for ruling in Ruling.objects.filter(match_id__in=states).select_related("by"):
-        by = ruling.by.username if ruling.by else None
-        states[ruling.match_id].ruling = MatchRuling(ruling.ranks, ruling.reason, by, ruling.made_at)
+    rulings = Ruling.objects.filter(match_id__in=states)
+    for match_id, ranks, reason, by, at in rulings.values_list("match", "ranks", "reason", "by__username", "made_at"):
+        states[match_id].ruling = MatchRuling(ranks, reason, by, at)
