@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 
 THREADS_KEPT_FOR_PLAY = 2
 
+# Not Django's resolver, which is too slow for the event loop. A test ties these patterns to the routes' names.
 _PLAY = re.compile(r"(GET|POST) /api/v1/turns/|POST /api/v1/(matches/[^/]+/)?moves/|POST /matches/[^/]+/")
 _REPLAY = re.compile(r"/matches/[^/]+/replay/")
 

@@ -4,6 +4,7 @@ import asyncio
 import threading
 
 import pytest
+from django.urls import reverse
 
 from slowplay.server import gateway
 from slowplay.server.waiting import WaitingRoom
@@ -27,10 +28,15 @@ def statuses_behind(hanging_path, method, path, settings, monkeypatch):
     return {reply.status for reply in asyncio.run(crowd())}
 
 
-@pytest.mark.parametrize("path", ["/api/v1/turns/", "/api/v1/moves/", "/api/v1/matches/a/moves/", "/matches/a/"])
-def test_a_move_does_not_wait_for_pages(settings, monkeypatch, path):
+@pytest.mark.parametrize("route", ["api-turns", "api-moves", "api-move", "match"])
+def test_a_move_does_not_wait_for_pages(settings, monkeypatch, route):
+    """By the routes' names, since the lanes know them only by their paths."""
+    path = reverse(route, args=["a"] if route in ("api-move", "match") else [])
+
     assert statuses_behind("/tournaments/", "POST", path, settings, monkeypatch) == {200}
 
 
 def test_a_page_does_not_wait_for_replays(settings, monkeypatch):
-    assert statuses_behind("/matches/a/replay/", "GET", "/matches/b/", settings, monkeypatch) == {200}
+    replay, board = reverse("replay", args=["a"]), reverse("match", args=["b"])
+
+    assert statuses_behind(replay, "GET", board, settings, monkeypatch) == {200}
