@@ -21,7 +21,7 @@ from games.models import Match
 from games.queries.schemas import MatchState
 from games.signals import event_names_requested
 from tournaments.actions import calendars, rulings
-from tournaments.models import Entry, EntryStatus, Fixture, Season, Status, Tournament
+from tournaments.models import Entry, EntryStatus, Fixture, Status, Tournament
 from tournaments.pages import daily, deals, listing, seasons, wording
 
 ON_THE_HOME_PAGE, ON_A_PROFILE = 4, 10
@@ -53,8 +53,7 @@ def tournaments_at_hand(request: HttpRequest, _subject: None) -> str:
 @panel("home")
 def running_seasons(request: HttpRequest, _subject: None) -> str:
     running = seasons.listed().filter(finished_at=None)[:ON_THE_HOME_PAGE]
-    rows: list[tuple[Season, list[Any]]] = [(season, []) for season in running]  # none has a champion yet
-    return render_to_string("tournaments/seasons/home_panel.html", {"rows": rows}) if rows else ""
+    return render_to_string("tournaments/seasons/home_panel.html", {"seasons": running}) if running else ""
 
 
 @panel("match")
