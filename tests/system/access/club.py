@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from contextlib import contextmanager
 from html.parser import HTMLParser
-from itertools import count
 from typing import NamedTuple
 from unittest import mock
 
@@ -32,7 +31,6 @@ from notifications.mail import unsubscribing
 from notifications.models import Announcement, Chat
 from ratings.import_export import imports
 from ratings.models import Player, Result
-from tests.games.rules.playing import seed_for
 from tests.harness import chance, events, play
 from tests.harness.slow_work import transaction_of_the_test
 from tests.tournaments.in_person import nights
@@ -66,13 +64,11 @@ def undone():
 @contextmanager
 def a_club(django_db_blocker):
     """Time stands still in it, and the deals are the same in every run."""
-    seeds = (seed_for("club", number) for number in count())
     chance.seed_chance("club")
     with (
         django_db_blocker.unblock(),
         undone(),
         time_machine.travel(timezone.now(), tick=False),
-        mock.patch("games.setup.start.new_seed", seeds.__next__),
         mock.patch("django.test.client.store_rendered_templates", _keep_no_context),
     ):
         yield Club()
