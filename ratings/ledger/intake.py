@@ -36,8 +36,9 @@ class Verdict(NamedTuple):
 
 
 def note(match_ids: Sequence[str], now: datetime) -> None:
-    Notice.objects.bulk_create([Notice(match_id=match_id, wake_at=now) for match_id in match_ids])
-    hint(RECORD)
+    if rated := Match.objects.filter(pk__in=match_ids, rated=True).values_list("pk", flat=True):
+        Notice.objects.bulk_create([Notice(match_id=match_id, wake_at=now) for match_id in rated])
+        hint(RECORD)
 
 
 def record_due(now: datetime) -> bool:

@@ -61,6 +61,13 @@ def test_only_a_known_game_can_be_rebuilt():
         call_command("rebuild_ratings", "chess")
 
 
+@pytest.mark.parametrize("rated", [True, False])
+def test_only_a_rated_match_leaves_work_for_the_ledger(rated):
+    finish([person("ana"), person("bo")], rated=rated)
+
+    assert Notice.objects.exists() == rated
+
+
 def test_a_match_that_is_announced_again_is_counted_once():
     match = finish([person("ana"), person("bo")])
     results_changed.send(Match, match_ids=[match.pk], now=timezone.now())
