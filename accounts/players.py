@@ -14,11 +14,17 @@ UNUSABLE_PASSWORD = "!"
 
 
 def player_named(name: str, *, status: int = 422) -> User:
-    """Never a guest, who can neither answer an invitation nor make a move."""
-    player = User.objects.named(name).filter(is_active=True).exclude(kind=Kind.GUEST).first()
-    if player is None:
-        raise Refusal(status, "unknown_player", _("There is no player named “%(name)s”.") % {"name": name[:40]})
-    return player
+    return players_named([name], status=status)[name]
+
+
+def players_named(wanted: Sequence[str], *, status: int = 422) -> dict[str, User]:
+    """By the names as given. Never a guest, who can neither answer an invitation nor make a move."""
+    found = User.objects.filter(folded_name__in=[names.fold(name) for name in wanted])
+    players = {player.folded_name: player for player in found if player.is_active and player.kind != Kind.GUEST}
+    for name in wanted:
+        if names.fold(name) not in players:
+            raise Refusal(status, "unknown_player", _("There is no player named “%(name)s”.") % {"name": name[:40]})
+    return {name: players[names.fold(name)] for name in wanted}
 
 
 def free_name(typed: str, *, besides: User | None = None) -> str:

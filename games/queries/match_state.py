@@ -101,10 +101,12 @@ _NAMED = f"""
     WHERE terms.id = ANY(%s)
 """
 _INBOX = f"""
-    SELECT {_MATCH_COLUMNS} FROM games_liveseat own
+    SELECT {_MATCH_COLUMNS} FROM (
+        SELECT * FROM games_liveseat WHERE player_id = %s AND turn IS NOT NULL AND action IS NULL AND left_at IS NULL
+        ORDER BY deadline NULLS LAST, id LIMIT {{limit}} OFFSET {{start}}
+    ) own
     JOIN games_livematch live ON live.match_id = own.match_id JOIN games_match terms ON terms.id = own.match_id
-    WHERE own.player_id = %s AND own.turn IS NOT NULL AND own.action IS NULL AND own.left_at IS NULL
-    ORDER BY own.deadline NULLS LAST, own.id LIMIT {{limit}} OFFSET {{start}}
+    ORDER BY own.deadline NULLS LAST, own.id
 """
 _ROUND_EVENTS = """
     SELECT step.match_id, step.turn, step.events
@@ -255,7 +257,8 @@ def _hide_sealed(states: list[MatchState], match_ids: list[str]) -> None:
 
 
 def _add_endings(states: dict[str, MatchState]) -> None:
-    for archive in Archive.objects.filter(pk__in=states).select_related("match").defer("steps"):
+    ended = Archive.objects.filter(pk__in=states).select_related("match")
+    for archive in ended.only("seed", "turn", "state", "match__game", "match__rules"):
         state = states[archive.pk]
         state.has_record = True
         state.turn = archive.turn
