@@ -74,6 +74,7 @@ def test_closing_needs_the_password(marguerite):
     assert who(response) == "Marguerite"
 
 
+@pytest.mark.slow
 def test_closing_leaves_no_name_address_token_session_or_subscription(marguerite):
     now = timezone.now()
     own, robots = Api(marguerite), Api(bot("marguerites-bot", owner=marguerite))
@@ -90,6 +91,7 @@ def test_closing_leaves_no_name_address_token_session_or_subscription(marguerite
     assert who(sign_up("Marguerite", "marguerite@example.org")) == "Marguerite"
 
 
+@pytest.mark.slow
 def test_closing_forfeits_live_seats_and_keeps_old_results(marguerite):
     rival, now = person(), timezone.now()
     old = played([marguerite, rival])

@@ -156,6 +156,7 @@ def test_a_ban_from_the_first_release_holds_and_can_void_matches_afterwards(boss
     assert shut_out() == {alone}
 
 
+@pytest.mark.slow
 def test_nothing_is_done_without_a_reason_or_beyond_the_preview_and_a_repeat_changes_nothing(boss, ann):
     (first, second), [of_others] = throw(ann, person(), 2), throw(person(), person())
     _page, confirmation = previewed(boss, URL, reason="Threw it.", days=3, void=[first.pk])
@@ -183,6 +184,7 @@ def test_the_admins_action_asks_for_a_reason(boss, ann):
     assert "Spam." in told_on_signing_in("ann")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stage", [events.swiss(2, 2), events.knockout()], ids=["swiss", "knockout"])
 def test_tournament_matches_are_voided_by_rulings_with_the_standings_that_the_preview_gave(boss, ann, stage):
     players = [person(), person(), person(), ann]

@@ -33,6 +33,7 @@ def leaderboard():
     return {row["player"]: row["rating"] for row in Api().get("ratings/wriggle/?all=true").json()["results"]}
 
 
+@pytest.mark.slow
 @pytest.mark.both_databases
 def test_ten_thrown_matches_are_noticed_and_a_ban_that_voids_them_takes_the_winner_off_the_top(boss):
     cheat, puppet, ann, bo = (person(name) for name in ("cheat", "puppet", "ann", "bo"))

@@ -10,6 +10,7 @@ from tests.matchmaking.scenes import is_queued, join, later, names_at, run
 pytestmark = pytest.mark.django_db
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", OFFERINGS)
 @pytest.mark.parametrize(("pace", "per_turn"), [("live", 60), ("daily", 86_400)])
 def test_one_button_each_seats_two_people(game, pace, per_turn):

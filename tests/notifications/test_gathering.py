@@ -126,6 +126,7 @@ def test_the_batch_of_a_worker_that_died_is_sent_when_its_lease_runs_out():
     assert len(mails_at(NOON + minutes(2) + queue.LEASE)) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.django_db(transaction=True)
 def test_two_workers_send_each_notice_once_and_outside_any_transaction(monkeypatch):
     monkeypatch.setattr(queue, "BATCH", 3)

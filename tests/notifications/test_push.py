@@ -33,6 +33,7 @@ def subscribed(user, service, name="phone"):
     return device
 
 
+@pytest.mark.slow
 def test_gathered_notices_reach_each_device_encrypted_and_signed(service):
     ann = person()
     devices = {f"/{name}": subscribed(ann, service, name) for name in ("phone", "laptop")}

@@ -35,6 +35,7 @@ def test_a_key_reaches_each_user_and_address_once():
     assert QueuedNotice.objects.count() == 4
 
 
+@pytest.mark.slow
 def test_ten_thousand_are_queued_at_once():
     add_copies(User(), ["username", "folded_name"], ([f"u{n}"] * 2 for n in range(10_000)))
 

@@ -89,6 +89,7 @@ def test_news_of_a_start_that_is_near_does_not_wait_for_quiet_hours_to_end():
     assert "reminds you that “Friday cup” starts" in text_for(ann, soon())
 
 
+@pytest.mark.slow
 def test_a_reminder_to_move_is_sent_in_time_and_only_while_a_move_is_awaited():
     ann, ben = asleep(), reader()
     tournament = running(players=[ann, ben], game="wriggle", clock={"per_turn": 600})
@@ -217,6 +218,7 @@ def test_a_bots_owner_hears_of_its_check_in_and_once_of_a_cancellation():
     assert text_for(owner, tournament.starts_at + minutes(2)).count("is cancelled") == 1
 
 
+@pytest.mark.slow
 def test_a_bots_owner_hears_of_its_place_but_not_of_each_round_and_its_page_lists_the_entry(client):
     owner = reader()
     tournament = running(players=[bot("Alpha", owner=owner), reader()])

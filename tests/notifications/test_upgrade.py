@@ -26,6 +26,7 @@ def upgrade():
     executor.migrate(executor.loader.graph.leaf_nodes("notifications"))
 
 
+@pytest.mark.slow
 def test_what_the_first_release_had_queued_and_chosen_is_kept(old_models):
     def queue(text, **columns):
         shared = {"user_id": ann.pk, "category": "event_news", "fillings": "{}", "path": "/", "created_at": NOON}

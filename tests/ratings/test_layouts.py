@@ -352,6 +352,7 @@ def test_other_json_is_refused_with_the_cause(text):
         read(text)
 
 
+@pytest.mark.slow
 def test_any_headings_roles_and_cells_give_whole_matches_or_a_refusal():
     chance = random.Random(1)
     headings = ["Date", "Game", "Table", "Year", "ID", "Player", "Surname", "Opponent", "Home", "Away", "x"]

@@ -81,6 +81,7 @@ def test_a_match_that_is_announced_again_is_counted_once():
     assert (Result.objects.count(), Change.objects.count(), Notice.objects.count()) == (1, 2, 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("which", [0, 25, 31])
 def test_correcting_an_old_match_gives_the_ratings_of_a_fresh_run(season, which):
     truth, matches = season
@@ -96,6 +97,7 @@ def test_correcting_an_old_match_gives_the_ratings_of_a_fresh_run(season, which)
     assert histories() == partly_rewritten
 
 
+@pytest.mark.slow
 def test_voiding_a_match_gives_the_ratings_of_a_run_without_it_and_can_be_undone(season):
     truth, matches = season
 
@@ -118,6 +120,7 @@ def test_voiding_a_players_only_match_takes_them_off_the_board():
     assert (ratings(), histories()) == ({}, [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("voided", [False, True])
 def test_a_preview_names_who_will_move_and_by_how_much_and_changes_nothing(season, voided):
     truth, matches = season
@@ -154,6 +157,7 @@ def rebuild_during(event):
     return rebuilding.rebuild("pets", progress)
 
 
+@pytest.mark.slow
 def test_a_match_that_ends_during_a_rebuild_is_kept(season):
     truth, _ = season
     truth.append((truth[0][0], truth[0][1], timezone.now()))
@@ -163,6 +167,7 @@ def test_a_match_that_ends_during_a_rebuild_is_kept(season):
     assert Change.objects.filter(table_size__gt=0).count() == sum(len(table) for table, _, _ in truth)
 
 
+@pytest.mark.slow
 def test_a_rebuild_gives_way_to_a_ruling_made_meanwhile(season):
     truth, matches = season
 

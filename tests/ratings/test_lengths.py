@@ -46,6 +46,7 @@ def test_length_is_a_multiple_of_the_default_match(game, seats, options, length)
     assert length_of(game, seats, options) == length
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("power", [0.25, 0.75])
 def test_it_learns_how_a_lead_grows_with_length_and_predicts_better(power):
     world = simulated_matches(2000, players=20, spread=160, sizes=[3], lengths=[0.2, 1, 4], power=power)
@@ -57,6 +58,7 @@ def test_it_learns_how_a_lead_grows_with_length_and_predicts_better(power):
     assert loss < rate([match._replace(length=1) for match in matches])[1]
 
 
+@pytest.mark.slow
 def test_equal_players_who_prefer_different_lengths_end_level():
     """A lead of 241 points wins 4 in 5 usual matches, and 2 in 3 of those a quarter as long."""
     matches = []

@@ -114,6 +114,7 @@ def test_a_rating_is_provisional_until_its_tenth_match():
     assert not run(draws)[0].ratings(FIRST_DAY)["a"].provisional
 
 
+@pytest.mark.slow
 def test_it_learns_that_a_game_is_all_luck_and_then_does_about_as_well_as_a_coin():
     matches = list(simulated_matches(1500, players=80, spread=0))
     population, outcomes = run(matches)
@@ -122,6 +123,7 @@ def test_it_learns_that_a_game_is_all_luck_and_then_does_about_as_well_as_a_coin
     assert accuracy_of(matches, outcomes).log_loss < COIN_LOSS + 0.0015
 
 
+@pytest.mark.slow
 def test_it_learns_that_a_game_is_skilful_and_its_chances_come_true():
     matches = list(simulated_matches(1500, players=80, spread=250))
     population, outcomes = run(matches)
@@ -130,6 +132,7 @@ def test_it_learns_that_a_game_is_skilful_and_its_chances_come_true():
     assert accuracy_of(matches, outcomes).calibration_error < 0.02
 
 
+@pytest.mark.slow
 def test_the_true_strength_lies_within_the_deviation_about_two_times_in_three():
     matches = list(simulated_matches(1500, players=400, spread=120, seed=4))
     ratings = run(matches)[0].ratings(matches[-1].played_at)
@@ -152,6 +155,7 @@ def test_a_small_club_with_even_results_is_not_told_that_its_ratings_are_certain
     assert sum(miss < 1 for miss in misses) / len(misses) > 0.6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [2, 3, 5, 8])
 def test_it_predicts_better_than_pairwise_elo(size):
     matches = list(simulated_matches(1200, players=100, spread=200, sizes=[size], seed=size))

@@ -28,6 +28,7 @@ def in_threads(*jobs):
         return list(threads.map(run, jobs))
 
 
+@pytest.mark.slow
 def test_matches_that_finish_at_the_same_moment_are_each_counted_once(caplog):
     players, now, random = [person() for _ in range(5)], timezone.now(), Random(1)
     tables, together, played = [random.sample(players, 3) for _ in range(32)], threading.Barrier(8), {}
@@ -49,6 +50,7 @@ def test_matches_that_finish_at_the_same_moment_are_each_counted_once(caplog):
     assert [record for record in caplog.records if record.name != "foundation.jobs.hints"] == []
 
 
+@pytest.mark.slow
 def test_a_reader_sees_the_whole_old_board_until_a_rebuild_commits(monkeypatch):
     players = [person() for _ in range(4)]
     matches = [finish(players[start : start + 2]) for start in range(3)]

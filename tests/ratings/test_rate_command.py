@@ -37,6 +37,7 @@ def test_columns_line_up_under_names_whose_marks_take_no_room(rate):
     assert cell_len(first) == cell_len(second)
 
 
+@pytest.mark.slow
 def test_a_name_that_the_terminal_cannot_show_is_escaped(tmp_path):
     (file := tmp_path / "results.csv").write_text(CLEAN.replace("ana", "Zoë"), "utf-8")
 

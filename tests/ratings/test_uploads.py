@@ -54,6 +54,7 @@ def review(root):
     return root.get(f"/admin/ratings/import/{Import.objects.get().pk}/change/", follow=True)
 
 
+@pytest.mark.slow
 def test_an_organiser_says_what_the_columns_are_and_staff_approve(olga, root):
     assert UPLOADS in olga.get("/organise/").text
     page = upload(olga, UNCLEAR)

@@ -54,6 +54,7 @@ def test_whoever_resigns_against_a_bot_is_rated_last_even_before_moving():
     assert ratings("wriggle")["ana"] < 1500
 
 
+@pytest.mark.slow
 def test_timing_out_on_purpose_against_a_bot_is_rated_as_last_place():
     ana = person("ana")
     match = start("wriggle", [ana, *house_bots("easy", 1)], rated=True, options=TOO_LONG_TO_END_BY_ITSELF)

@@ -1,5 +1,6 @@
 """What `serve --demo` sets up."""
 
+import pytest
 from django.utils import timezone
 
 from accounts.models import User
@@ -13,6 +14,7 @@ def counts():
     return [model.objects.count() for model in (User, Season, Tournament, Match)]
 
 
+@pytest.mark.slow
 def test_the_demo_leads_to_a_turn_a_season_and_a_club_night_and_adds_them_only_once(db, client):
     link = demo.set_up(timezone.now())
 

@@ -67,6 +67,7 @@ def test_a_table_says_how_far_it_is_and_the_same_to_a_player_as_to_a_visitor():
     assert preview_at(match.get_absolute_url() + "replay/")["description"].startswith("ana won · ")
 
 
+@pytest.mark.slow
 def test_a_sealed_match_does_not_say_who_won():
     ana = person()
     event = events.running(events.duplicate(), players=[ana, person()])

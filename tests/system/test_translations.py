@@ -44,6 +44,7 @@ def messages_in_the_source(tmp_path_factory):
     return {(entry.msgctxt, entry.msgid) for entry in polib.pofile(catalogue(copy, "th"))}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", ["th", "vi"])
 def test_every_message_is_translated(language, messages_in_the_source):
     translated = {
@@ -68,6 +69,7 @@ def test_the_placeholders_are_sound_and_the_compiled_catalogue_is_fresh(language
     assert messages(source.with_suffix(".mo")) == messages(tmp_path / "fresh.mo")
 
 
+@pytest.mark.slow
 def test_no_message_hides_from_xgettext_in_an_f_string():
     hidden = [
         f"{path}:{call.lineno}"

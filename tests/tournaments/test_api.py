@@ -134,6 +134,7 @@ def test_a_player_withdraws_only_themselves():
     assert [row["player"] for row in Api().get(f"{path}standings/").json()["results"]] == ["ben"]
 
 
+@pytest.mark.slow
 def test_every_act_is_in_the_api_and_in_the_log():
     tournament = scheduled(swiss(2, 3, round_limit=DAY), players=[person(n) for n in "abcde"], review_rounds=True)
     path, host = f"tournaments/{tournament.pk}/", Api(tournament.organiser)

@@ -100,6 +100,7 @@ def test_a_settings_page_left_open_does_not_undo_a_later_change_unasked():
     assert tournament.starts_at == later
 
 
+@pytest.mark.slow
 def test_sending_a_confirmation_twice_is_not_taken_for_a_stale_one():
     tournament = scheduled(players=2)
 

@@ -76,6 +76,7 @@ def test_everyone_gets_the_same_deals_once_until_midnight(game):
     assert tournament.rounds.get().ends_at == datetime(2027, 3, 31, tzinfo=UTC)
 
 
+@pytest.mark.slow
 def test_one_player_alone_is_scored_against_par_and_gets_a_result_to_paste(clock):
     ann = person()
     tournament = play_today(ann)
@@ -96,6 +97,7 @@ def test_one_player_alone_is_scored_against_par_and_gets_a_result_to_paste(clock
     assert not QueuedNotice.objects.exists()
 
 
+@pytest.mark.slow
 def test_it_is_in_no_list_of_tournaments(one_deal, clock):
     ann, boss = person(), staff()
     for _day in range(2):
@@ -108,6 +110,7 @@ def test_it_is_in_no_list_of_tournaments(one_deal, clock):
     assert Api(ann).get("tournaments/").json()["results"] == []
 
 
+@pytest.mark.slow
 def test_its_name_is_in_the_readers_language(one_deal):
     ann = staff()
     tournament = play_today(ann)
@@ -121,6 +124,7 @@ def test_its_name_is_in_the_readers_language(one_deal):
         assert "Daily deal" not in page, path
 
 
+@pytest.mark.slow
 def test_a_streak_counts_days_in_a_row_that_were_played_through(one_deal, clock):
     ann, streaks = person(), []
     for deed in "play", "play", "leave open", "play", "resign", "stay away":
@@ -137,6 +141,7 @@ def test_a_streak_counts_days_in_a_row_that_were_played_through(one_deal, clock)
     assert streaks == [1, 2, 2, 1, 1, 0]
 
 
+@pytest.mark.slow
 def test_the_monthly_table_adds_up_its_own_days_with_today_as_it_stands(one_deal, clock):
     ann, ben = person(), person()
     first = play_today(ann)

@@ -62,6 +62,7 @@ def commitments(tournament, player):
     return [match.commitment for match in deals_of(tournament, player)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", OFFERINGS)
 def test_identical_deterministic_bots_tie_exactly(game):
     twins = [bot(), bot(), bot()]
@@ -77,6 +78,7 @@ def test_identical_deterministic_bots_tie_exactly(game):
     assert not Result.objects.exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", OFFERINGS)
 def test_par_is_what_each_house_bot_does_as_an_entrant(game):
     tournament = scheduled(duplicate(3, rivals="normal"), game=game)
@@ -104,6 +106,7 @@ def test_each_entrant_has_a_table_of_their_own_with_the_same_deals_in_order():
         assert Counter(player.house_level for player in seated_at(match)) == {"easy": 3, "": 1}
 
 
+@pytest.mark.slow
 def test_no_turn_clock_runs_and_what_is_unfinished_at_the_limit_scores_nothing():
     tournament = running(duplicate(), players=2, game="wriggle", clock={"per_turn": 5})
     ann, ben = players_of(tournament)
@@ -122,6 +125,7 @@ def test_no_turn_clock_runs_and_what_is_unfinished_at_the_limit_scores_nothing()
     assert Match.objects.published().count() == 4
 
 
+@pytest.mark.slow
 def test_a_resigned_deal_scores_nothing_until_a_ruling_places_it():
     tournament = running(duplicate(deals=1), players=2, game="wriggle")
     ann, _ben = players_of(tournament)
@@ -135,6 +139,7 @@ def test_a_resigned_deal_scores_nothing_until_a_ruling_places_it():
     assert table_of(tournament)[0] == (ann, 1, 1)
 
 
+@pytest.mark.slow
 def test_the_stage_waits_for_par():
     tournament = running(duplicate(deals=1), players=2)
     decide_by_ruling(tournament)
@@ -155,6 +160,7 @@ def decide_by_ruling(tournament):
     direct(tournament)
 
 
+@pytest.mark.slow
 def test_with_late_entry_it_runs_to_its_limit_and_a_newcomer_gets_the_same_deals():
     tournament = running(duplicate(), players=1, late_entry=True, min_players=1)
     [ann], late = players_of(tournament), person()
@@ -179,6 +185,7 @@ def waiting_for_latecomers():
     return settled(tournament)
 
 
+@pytest.mark.slow
 def test_turning_late_entry_off_ends_a_stage_that_everyone_has_finished(waiting_for_latecomers):
     tournament = waiting_for_latecomers
     creating.edit(tournament, intent(tournament.organiser), replace(plans.plan_of(tournament), late_entry=False))
@@ -186,6 +193,7 @@ def test_turning_late_entry_off_ends_a_stage_that_everyone_has_finished(waiting_
     assert tournament.status == "finished"
 
 
+@pytest.mark.slow
 def test_the_limit_can_be_extended_and_gets_an_outage_back_with_no_match_in_play(waiting_for_latecomers):
     tournament = waiting_for_latecomers
     limit = tournament.rounds.get().ends_at
@@ -206,6 +214,7 @@ def test_someone_who_enters_during_a_pause_has_the_same_limit_as_the_others():
     assert list(limits) == pytest.approx([tournament.rounds.get().ends_at.timestamp()] * 6, abs=0.01)
 
 
+@pytest.mark.slow
 def test_leaving_and_coming_back_keeps_the_deals():
     tournament = running(duplicate(pool=3), players=2, game="wriggle")
     ann, _ben = players_of(tournament)
@@ -218,6 +227,7 @@ def test_leaving_and_coming_back_keeps_the_deals():
     assert all(seen_by(ann, match).legal for match in before)
 
 
+@pytest.mark.slow
 def test_the_stage_does_not_wait_for_someone_who_left():
     tournament = running(duplicate(3), players=2)
     ann, ben = players_of(tournament)
@@ -227,6 +237,7 @@ def test_the_stage_does_not_wait_for_someone_who_left():
     assert settled(tournament).status == "finished"
 
 
+@pytest.mark.slow
 def test_disqualifying_forfeits_only_the_entrants_own_deals():
     tournament = scheduled(duplicate(3), players=2, game="wriggle")
     house, _is_new = entries.enter(tournament, intent(tournament.organiser), "house:easy")
@@ -295,6 +306,7 @@ def test_a_duplicate_stage_cannot_be_added_once_an_owner_has_two_entries():
         )
 
 
+@pytest.mark.slow
 def test_it_qualifies_for_a_final_which_has_its_clock_and_is_rated():
     tournament = running(duplicate(3, deals=1), knockout(cut=2, round_limit=DAY), players=3)
     decide_by_ruling(tournament)
@@ -305,6 +317,7 @@ def test_it_qualifies_for_a_final_which_has_its_clock_and_is_rated():
     assert Match.objects.published().count() == 3
 
 
+@pytest.mark.slow
 def test_the_preview_of_a_ruling_on_a_deal_counts_the_rated_final_that_a_redraw_voids():
     tournament = running(duplicate(3, deals=1), knockout(cut=2), players=3, rated=True)
     seeds = players_of(tournament)
@@ -340,6 +353,7 @@ def test_cancelling_publishes_the_deals():
     assert Match.objects.published().count() == 4
 
 
+@pytest.mark.slow
 def test_after_a_deal_a_player_sees_the_others_and_the_expert_and_later_where_they_parted():
     tournament = running(duplicate(), players=2, game="wriggle")
     ann, ben = players_of(tournament)

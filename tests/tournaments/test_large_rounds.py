@@ -204,6 +204,7 @@ def test_a_player_who_withdraws_between_parts_forfeits_the_table_that_was_yet_to
     assert LiveSeat.objects.get(player=leaver).leaving
 
 
+@pytest.mark.slow
 def test_a_redraw_between_parts_voids_the_whole_round_and_deals_another():
     tournament = running(knockout(), players=8)
     corrected = open_matches(tournament)[0]
@@ -253,6 +254,7 @@ def test_a_duplicate_round_uses_its_deals_evenly_across_parts():
     assert set(Counter(Match.objects.values_list("deal", flat=True)).values()) == {2}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("stage", "steps", "settings"),
     [
@@ -291,5 +293,6 @@ def test_a_player_whose_table_is_yet_to_be_dealt_is_told_so(client):
     assert "The tables are being set up." in client.get(tournament.get_absolute_url()).text
 
 
+@pytest.mark.slow
 def test_a_random_event_of_large_rounds_stays_right():
     assert run_event(Cast(), 0).story

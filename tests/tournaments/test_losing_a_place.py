@@ -90,6 +90,7 @@ def test_check_in_is_not_blamed_when_too_few_had_entered():
     assert tournament.reason == "Too few players had entered by the start."
 
 
+@pytest.mark.slow
 def test_those_who_wait_are_told_to_check_in_that_they_have_and_why_they_were_passed_over():
     ana, ben, cat, dee, eve = players = [person() for _ in range(5)]
     tournament = checking_in(players, [ana, eve], capacity=2)
@@ -117,6 +118,7 @@ def test_a_check_in_outlasts_a_short_delay_and_not_a_postponement(delay, kept):
     assert told(notice_sentences.CHECK_IN) == [ana] * (1 if kept else 2)
 
 
+@pytest.mark.slow
 def test_those_who_are_out_read_why_during_the_event_and_after_it():
     cheat, rude, leaver, owner = (person(name) for name in ("cheat", "rude", "leaver", "owner"))
     players = [person(), person(), cheat, rude, leaver, bot("robo", owner=owner)]

@@ -64,6 +64,7 @@ def play_on(tournament, admin, random):
         tournament.refresh_from_db()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(len(EVENTS)))
 def test_it_ends_with_nobody_seated_twice_in_a_round_and_a_place_for_everyone(seed):
     random, admin, stages = Random(seed), staff(), EVENTS[seed % len(EVENTS)]

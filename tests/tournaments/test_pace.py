@@ -49,6 +49,7 @@ def test_the_default_preset_is_foretold_to_suit_two_visits_a_day(game):
     assert (look.likely_end - daily.starts_at).days < 14
 
 
+@pytest.mark.slow
 @pytest.mark.django_db
 def test_the_benchmark_plays_an_event_and_notices_forfeits():
     with time_machine.travel(pace_event.CREATED, tick=False):

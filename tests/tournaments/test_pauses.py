@@ -66,6 +66,7 @@ class Scene:
         return [LiveMatch.objects.get(pk=match.pk).paused_at is not None for match in self.matches]
 
 
+@pytest.mark.slow
 def test_the_limit_knocks_nobody_out_during_a_pause_and_gets_the_time_back(clock):
     scene = Scene()
     deadlines = dict(LiveSeat.objects.exclude(deadline=None).values_list("pk", "deadline"))
@@ -138,6 +139,7 @@ def test_a_forgotten_pause_of_the_tournament_ends_by_itself_with_notice(clock):
     assert scene.tournament.acts.get(kind="resume").by is None
 
 
+@pytest.mark.slow
 def test_a_forgotten_table_is_flagged_and_its_pause_ends_by_itself(clock):
     tournament = running(swiss(2, 2, round_limit=7 * DAY), players=2)
     [match] = open_matches(tournament)

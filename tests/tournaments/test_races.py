@@ -53,6 +53,7 @@ def own_copy(tournament):
     return Tournament.objects.get(pk=tournament.pk)
 
 
+@pytest.mark.slow
 def test_the_scheduler_firing_twice_while_the_organiser_presses_start_seats_everyone_once():
     tournament = scheduled(swiss(4), players=8, repeat="weekly")
     now = tournament.starts_at
@@ -68,6 +69,7 @@ def test_the_scheduler_firing_twice_while_the_organiser_presses_start_seats_ever
     assert told(notice_sentences.ROUND) == players_of(tournament)
 
 
+@pytest.mark.slow
 def test_a_large_round_that_many_complete_at_once_seats_everyone_once(monkeypatch):
     monkeypatch.setattr(drawing, "LARGE_FIELD", 0)
     monkeypatch.setattr(dealing, "MATCHES_AT_ONCE", 1)
@@ -84,6 +86,7 @@ def test_a_large_round_that_many_complete_at_once_seats_everyone_once(monkeypatc
     assert told(notice_sentences.ROUND) == players_of(tournament)
 
 
+@pytest.mark.slow
 def test_two_last_moves_of_a_round_make_one_next_round():
     tournament = running(swiss(2, 2), players=4)
     matches, both_unseen = open_matches(tournament), Barrier(2)
@@ -110,6 +113,7 @@ def test_two_last_moves_of_a_round_make_one_next_round():
     assert Match.objects.count() == 4
 
 
+@pytest.mark.slow
 def test_a_result_that_commits_while_the_director_works_is_not_lost():
     tournament = running(swiss(2, 2), players=2)
     [match] = open_matches(tournament)
@@ -142,6 +146,7 @@ def test_a_rush_for_the_last_places_does_not_overfill_it():
     assert sorted(tournament.entries.values_list("status", flat=True)) == ["entered", "entered", "waiting"]
 
 
+@pytest.mark.slow
 def test_six_extensions_at_the_same_moment_are_one():
     tournament = running(swiss(2, 1, round_limit=DAY))
 

@@ -154,6 +154,7 @@ def test_an_invitation_only_series_invites_the_same_people_next_time(min_players
     assert (third.entries.count(), third.invitations.count()) == (3, 0)
 
 
+@pytest.mark.slow
 def test_the_linked_editions_of_release_1_0_become_one_recurrence():
     """In the test's transaction, so the tables are put back when it ends."""
     if connection.vendor != "postgresql":

@@ -92,6 +92,7 @@ def test_every_round_runs_from_the_start_under_one_limit_and_one_notice():
     assert QueuedNotice.objects.filter(category="round_started").count() == 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "settings"), [(5, {"rounds": None}), (9, {"groups": 2}), (11, {"table_size": 4})])
 def test_the_tables_and_standings_are_those_of_the_league_played_round_by_round(players, settings):
     together = running(at_once(**settings), players=players)
@@ -132,6 +133,7 @@ def test_a_correction_redraws_no_round_of_its_own_league_but_all_of_a_later_one(
     assert [loser in seated_at(match) for match in open_matches(tournament)] == [True, True]
 
 
+@pytest.mark.slow
 def test_a_leaver_forfeits_every_open_table_and_keeps_what_is_won():
     tournament = running(at_once())
     first = matches_in(tournament, 1)[0]
@@ -145,6 +147,7 @@ def test_a_leaver_forfeits_every_open_table_and_keeps_what_is_won():
     assert {player: points for player, _rank, points in table_of(tournament)}[leaver] == 1
 
 
+@pytest.mark.slow
 def test_nobody_enters_late_and_a_substitute_needs_a_later_stage():
     with refused("invalid_tournament"):
         scheduled(at_once(), late_entry=True)
@@ -212,6 +215,7 @@ def test_publishing_the_draft_starts_every_round_and_a_swap_holds_throughout():
     assert sorted(tuple(sorted(seeds)) for _round, seeds in seating(tournament)) == list(combinations(range(4), 2))
 
 
+@pytest.mark.slow
 def test_it_ends_on_time_though_nobody_moves(clock):
     tournament = running(at_once(4, 2, round_limit=DAY), players=4, game="wriggle")
     clock.move_to(tournament.ends_by - timedelta(seconds=1))
@@ -242,6 +246,7 @@ def test_a_bank_is_larger_where_all_choose_at_once(game, share):
     assert list(LiveSeat.objects.values_list("bank", flat=True)) == pytest.approx([2 * DAY * share] * 4, abs=5)
 
 
+@pytest.mark.slow
 def test_wriggle_players_may_all_take_half_of_the_limit(clock):
     tournament = running(at_once(4, 1, round_limit=DAY), game="wriggle")
     [match], players = open_matches(tournament), players_of(tournament)

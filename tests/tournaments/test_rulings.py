@@ -83,6 +83,7 @@ def test_a_correction_that_later_tables_depend_on_is_refused_until_a_choice_is_m
     assert names_at(open_matches(tournament)[0]) == ["a", "b"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stages", [[knockout()], [swiss(2, 1), knockout(cut=2)]])
 @pytest.mark.parametrize("finished", [False, True])
 def test_a_redraw_voids_the_later_tables_and_draws_them_once(stages, finished):
@@ -102,6 +103,7 @@ def test_a_redraw_voids_the_later_tables_and_draws_them_once(stages, finished):
     assert tournament.entries.get(place=1).player.username == "b"
 
 
+@pytest.mark.slow
 def test_a_corrected_grand_final_can_bring_on_its_reset():
     tournament = running({"format": "double_elimination", "table_size": 2}, players=named("ab"))
     decide_round(tournament)
@@ -207,6 +209,7 @@ def check_preview_comes_true(tournament, match, **ruling):
     assert figures(tournament) == {name: pytest.approx(row, abs=0.1) for name, row in promised.items()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("later", ["keep", "redraw"])
 @pytest.mark.parametrize("stages", [[knockout()], [swiss(2, 3)], [swiss(2, 1), knockout(cut=3)]])
 def test_a_correction_does_what_its_preview_showed(stages, later):
@@ -217,6 +220,7 @@ def test_a_correction_does_what_its_preview_showed(stages, later):
     check_preview_comes_true(tournament, match, ranks=[3 - seat.rank for seat in match.seats.all()], later=later)
 
 
+@pytest.mark.slow
 def test_a_whole_table_is_ruled_on_at_once_whatever_its_seat_orders():
     tournament = running(swiss(3, 2, matches_per_table=3), players=named("abc"))
     matches = open_matches(tournament)

@@ -35,6 +35,7 @@ from tournaments.queries import holdups, snapshots, standings, win_chances
 pytestmark = pytest.mark.django_db
 
 
+@pytest.mark.slow
 @pytest.mark.both_databases
 @pytest.mark.parametrize("game", OFFERINGS)
 def test_a_scheduled_tournament_is_played_from_its_start_to_its_places(game):
@@ -61,6 +62,7 @@ def test_a_tournament_that_too_few_entered_is_cancelled_with_the_reason():
     assert QueuedNotice.objects.filter(category="event_over").count() == 3  # the organiser too
 
 
+@pytest.mark.slow
 def test_a_swiss_is_followed_by_a_knockout_of_its_best():
     tournament = running(swiss(4, 2), knockout(2, cut=4, matches_per_table=2), players=8)
 
@@ -76,6 +78,7 @@ def lines_of(tournament, player):
     return next([line.kind for line in row.lines] for row, entry in rows if entry.player == player)
 
 
+@pytest.mark.slow
 def test_five_players_in_five_rounds_have_one_bye_each():
     tournament = running(swiss(2, 5), players=5)
 
@@ -85,6 +88,7 @@ def test_five_players_in_five_rounds_have_one_bye_each():
     assert told(notice_sentences.BYE) == players_of(tournament)
 
 
+@pytest.mark.slow
 def test_four_players_in_three_rounds_never_meet_twice():
     tournament = running(swiss(2, 3), players=4)
 
@@ -107,6 +111,7 @@ def test_when_all_or_all_but_one_withdraw_it_closes_with_a_reason(staying):
     assert not tournament.entries.filter(place=None).exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lose", [close_account, lambda user, now: ban(user, staff(), now)])
 def test_a_closed_or_banned_account_is_seated_no_more_and_its_results_survive(lose):
     tournament = running(swiss(2, 3), players=6)
@@ -125,6 +130,7 @@ def test_a_closed_or_banned_account_is_seated_no_more_and_its_results_survive(lo
     assert [seat.forfeit for seat in top.seats.order_by("pk")] == ["", "removed"]
 
 
+@pytest.mark.slow
 def test_leaving_before_each_pairing_and_returning_after_it_scores_absences_not_byes():
     tournament = running(swiss(2, 3), players=5)
     dodger = players_of(tournament)[-1]  # has the first bye
@@ -138,6 +144,7 @@ def test_leaving_before_each_pairing_and_returning_after_it_scores_absences_not_
     assert lines_of(tournament, dodger) == ["bye", "absent", "absent"]
 
 
+@pytest.mark.slow
 def test_leaving_the_playoff_does_not_change_the_first_stages_table():
     tournament = running(swiss(2, 2), knockout(cut=4), players=6)
     decide_round(tournament)
@@ -151,6 +158,7 @@ def test_leaving_the_playoff_does_not_change_the_first_stages_table():
     assert (tournament.status, table_of(tournament, 0)) == ("finished", before)
 
 
+@pytest.mark.slow
 def test_a_round_closes_when_everyone_at_its_last_open_table_is_disqualified():
     tournament = running(swiss(2, 2), players=4)
     first, last = open_matches(tournament)
@@ -175,6 +183,7 @@ def test_players_level_on_everything_share_the_place_however_often_it_is_read():
     assert list(tournament.entries.values_list("place", flat=True)) == [1, 1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("reset", "finals"), [(True, ["final-1-1", "reset-1-1"]), (False, ["final-1-1"])])
 def test_a_grand_final_won_from_below_is_played_again_unless_the_event_says_not(reset, finals):
     tournament = running({"format": "double_elimination", "table_size": 2, "reset": reset}, players=4)
@@ -188,6 +197,7 @@ def test_a_grand_final_won_from_below_is_played_again_unless_the_event_says_not(
     assert [row[:2] for row in table_of(tournament)[:2]] == [(second, 1), (top, 2)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", [3, 5, 6, 7, 11])
 def test_double_elimination_needs_no_help_whatever_the_head_count(players):
     tournament = running({"format": "double_elimination", "table_size": 2}, players=players)
@@ -204,6 +214,7 @@ def test_standings_are_worked_out_without_loading_any_account(monkeypatch):
     assert len(standings.standings_of(tournament)) == 4
 
 
+@pytest.mark.slow
 def test_seeds_follow_the_ratings_as_they_stood_at_the_start():
     weak, strong = person(), person()
     tournament = scheduled(swiss(2, 2), players=[weak, strong], seeding="rating")

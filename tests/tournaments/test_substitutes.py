@@ -32,6 +32,7 @@ def names_playing(tournament):
     return sorted(player.username for match in open_matches(tournament) for player in seated_at(match))
 
 
+@pytest.mark.slow
 def test_with_late_entry_an_invited_substitute_waits_through_any_rounds_and_is_offered():
     tournament, reserve = running(swiss(2, 4), players=named("abcd"), late_entry=True), person("e")
     act_on(tournament, "invite-substitute").press("Invite", player="e")

@@ -22,6 +22,7 @@ from tournaments.actions import acts
 pytestmark = pytest.mark.django_db
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rounds", [2, 4])
 def test_a_round_is_added_or_dropped_and_the_end_follows(rounds):
     tournament = running(swiss(2, 3, round_limit=DAY))

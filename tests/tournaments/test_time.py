@@ -49,6 +49,7 @@ def run_clocks(tournament, now):
     direct(tournament, now)
 
 
+@pytest.mark.slow
 def test_when_nobody_ever_moves_it_ends_by_ends_by():
     tournament = scheduled(swiss(3, 2, round_limit=DAY), knockout(cut=4, round_limit=DAY), players=6)
     promised, now = tournament.ends_by, tournament.starts_at
@@ -62,6 +63,7 @@ def test_when_nobody_ever_moves_it_ends_by_ends_by():
     assert all(played.finished_at <= played.ends_at + 6 * HOUR for played in tournament.rounds.all())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("limit", [5, DAY])
 def test_ends_by_holds_though_every_round_runs_to_its_limit_and_the_next_starts_late(limit):
     tournament, lag = scheduled(swiss(2, 4, round_limit=limit), players=4), timedelta(seconds=1.5)

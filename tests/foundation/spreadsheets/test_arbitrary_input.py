@@ -2,6 +2,7 @@
 
 import random
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -41,18 +42,21 @@ def check_results(source):
     return results.problems
 
 
+@pytest.mark.slow
 @seeded
 @given(st.sampled_from([b"", b"\xff\xfe", b"\xef\xbb\xbf", b"PK\x03\x04", b"name\n"]), st.binary(max_size=200))
 def test_any_bytes(start, rest):
     check(start + rest)
 
 
+@pytest.mark.slow
 @seeded
 @given(st.sampled_from(HEADERS), st.lists(st.sampled_from(PIECES) | st.text(max_size=5), max_size=40))
 def test_any_text(header, pieces):
     check(header + "".join(pieces))
 
 
+@pytest.mark.slow
 def test_any_cells_under_a_results_header():
     chance = random.Random(1)
 
@@ -64,6 +68,7 @@ def test_any_cells_under_a_results_header():
         check(HEADERS[2] + "\n".join(map(",".join, rows)))
 
 
+@pytest.mark.slow
 def test_a_workbook_with_bytes_changed():
     chance = random.Random(1)
     whole = saved(workbook(One=[["name"], ["Ana"]]))

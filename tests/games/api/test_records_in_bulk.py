@@ -31,6 +31,7 @@ def downloaded(client, path):
     return [json.loads(line) for line in client.get(path).getvalue().splitlines()]
 
 
+@pytest.mark.slow
 @db
 @pytest.mark.both_databases
 def test_a_tournaments_records_are_those_of_its_matches_that_are_over(client, monkeypatch):
@@ -53,6 +54,7 @@ def test_a_tournaments_records_are_those_of_its_matches_that_are_over(client, mo
     assert listed(f"records/?tournament={event.pk}&game=kaeng") == []
 
 
+@pytest.mark.slow
 @db
 def test_a_players_records_verify_and_leave_out_a_deal_until_it_is_published(client):
     ana, deal = person("Ana"), Deal.objects.create()

@@ -20,6 +20,7 @@ def problems(shape, value):
     return [error.message for error in Draft202012Validator(schema).iter_errors(value)]
 
 
+@pytest.mark.slow
 def test_the_schema_is_valid_and_is_built_with_no_warning():
     GENERATOR_STATS.reset()
     built = document._build.__wrapped__(tuple(OFFERINGS))
@@ -40,6 +41,7 @@ def test_every_operation_has_a_summary_and_describes_its_errors():
                 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", OFFERINGS)
 def test_a_whole_match_keeps_to_its_games_types(game, monkeypatch):
     monkeypatch.setattr("games.setup.start.new_seed", lambda: "ab" * 32)

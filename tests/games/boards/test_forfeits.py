@@ -22,6 +22,7 @@ def miss_three_turns(match, present):
         settle(now)
 
 
+@pytest.mark.slow
 def test_a_player_forfeited_for_absence_is_told_why_and_still_finds_the_match():
     ana, *others = players = people(3)
     match = start("wriggle", players)
@@ -49,6 +50,7 @@ def test_the_reason_stays_once_the_match_is_over():
     assert "You forfeited this match when you left, or were removed from" in read(ana, match)
 
 
+@pytest.mark.slow
 def test_at_two_seats_a_resignation_ends_the_match_and_no_stand_in_is_mentioned():
     ana, bo = players = people(2)
     match = start("kaeng", players)
@@ -62,6 +64,7 @@ def test_at_two_seats_a_resignation_ends_the_match_and_no_stand_in_is_mentioned(
     assert "stand-in" not in pages.lower()
 
 
+@pytest.mark.slow
 def test_a_resignation_that_promised_a_stand_in_does_not_end_the_match_unasked():
     ana, bo, _cy = players = people(3)
     match = start("kaeng", players)
@@ -82,6 +85,7 @@ def test_a_resignation_that_promised_a_stand_in_does_not_end_the_match_unasked()
     assert seen_by(ana, match).ending == "last_seat"
 
 
+@pytest.mark.slow
 def test_players_who_are_all_absent_win_nothing():
     ana, _bo = players = people(2)
     match = start("wriggle", players)

@@ -170,6 +170,7 @@ def test_closing_the_account_of_a_guest_who_came_by_link_only_opens_the_seat():
     assert (state.status, state.seats[1].name) == ("waiting", None)
 
 
+@pytest.mark.slow
 def test_accepting_a_rematch_that_was_called_off_opens_no_new_one():
     ana, bo = players = people(2)
     match = start("pets", players)

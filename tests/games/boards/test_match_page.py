@@ -166,6 +166,7 @@ def test_a_missed_deadline_is_told_once_and_warns_only_who_missed_it():
     assert "You missed your last turn." not in read(bo, match)
 
 
+@pytest.mark.slow
 def test_the_board_counts_down_the_misses_to_a_forfeit_and_a_move_clears_them():
     ana, bo = players = people(2)
     match, now = start("wriggle", players), timezone.now()

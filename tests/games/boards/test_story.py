@@ -53,6 +53,7 @@ def whole_story(player, match):
     return [(int(line.key.split("-")[1]), plain(line.text)) for line in told.earlier + told.news]
 
 
+@pytest.mark.slow
 @pytest.mark.django_db
 @pytest.mark.parametrize("game", OFFERINGS)
 def test_each_miss_is_told_once_and_each_move_is_put_down_to_whoever_made_it(game, monkeypatch):
@@ -115,6 +116,7 @@ def test_a_miss_is_told_once_even_if_the_news_begins_between_its_two_moves():
     assert sum("Time ran out" in line.text for line in told.earlier + told.news) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", OFFERINGS)
 def test_the_reader_is_called_you_in_good_english(game):
     names = names_of([SeatedPlayer("ana", is_me=True), SeatedPlayer("bo"), SeatedPlayer("cy")])

@@ -130,6 +130,7 @@ def test_a_blocked_players_talk_is_hidden_from_the_blocker_alone(table):
     assert "remark-" in markup(bo, match)
 
 
+@pytest.mark.slow
 def test_after_the_match_each_closing_phrase_can_be_said_once_for_three_days(table):
     match, ana, bo, cy = table
     send(ana, match, phrase="well_played")
@@ -149,6 +150,7 @@ def test_after_the_match_each_closing_phrase_can_be_said_once_for_three_days(tab
         assert "ana 😁 Good game" in read(cy, match)
 
 
+@pytest.mark.slow
 def test_there_is_no_talk_without_another_person_before_the_deal_or_with_real_cards():
     ana, bo = person(), person()
     duplicate = events.running(events.duplicate(), players=[ana, bo])

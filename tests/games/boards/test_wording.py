@@ -28,6 +28,7 @@ def matches(game, count):
         yield table, log, moves
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", OFFERINGS)
 def test_every_kind_of_fact_is_told_in_whole_sentences_with_names_kept_as_text(game):
     presenter, seen, told = presenter_of(game), set(), set()

@@ -108,6 +108,7 @@ def test_an_impossible_contest_is_refused_with_the_cause(arguments, cause):
         call_command("arena", *arguments.split())
 
 
+@pytest.mark.slow
 def test_worker_processes_play_the_same_matches_as_one_process(bot_file):
     chancy = bot_file("import random\ndef choose(match):\n    return random.choice(match['legal'])\n")
     contest = Contest("wriggle", (chancy, "easy", "normal"), 7, {"target": 5}, patience=0)

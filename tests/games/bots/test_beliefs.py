@@ -34,6 +34,7 @@ def dice():
     return np.random.default_rng(0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seats", [2, 4, 6])
 def test_the_pets_belief_never_rules_out_the_truth(seats):
     for step, sight in positions("pets", seats, 30):

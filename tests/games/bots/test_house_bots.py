@@ -30,6 +30,7 @@ def test_every_game_has_every_level(game):
     assert tuple(OFFERINGS[game].bots) == LEVELS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "seats"), TABLES)
 def test_bots_choose_legally_after_any_play_and_leave_their_sight_alone(game, seats):
     offering, random = OFFERINGS[game], Random(6)

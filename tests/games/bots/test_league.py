@@ -73,6 +73,7 @@ def test_a_field_of_equals_seldom_shows_any_real_gap_and_a_stronger_bot_stands_o
     assert {entrant: len(beaten) for entrant, beaten in enumerate(real_gaps(shares)) if beaten} == {7: 29}
 
 
+@pytest.mark.slow
 def test_the_report_ranks_the_bots_and_names_the_real_gaps():
     report = run("arena", "wriggle", "random", "normal", "normal", "--seats=2", "--matches=90", "--option=target=10")
 
@@ -81,6 +82,7 @@ def test_the_report_ranks_the_bots_and_names_the_real_gaps():
     assert [row[-1] for row in rows] == ["3", "3", "-"]
 
 
+@pytest.mark.slow
 def test_whatever_a_bot_does_wrong_costs_only_that_bot(bot_file, tmp_path, monkeypatch):
     monkeypatch.setattr(workers, "GRACE", 0.5)
     stubborn = "while True:\n        try: time.sleep(9)\n        except BaseException: pass"

@@ -52,6 +52,7 @@ def test_the_api_lists_and_describes_it_for_as_long_as_it_is_registered(monkeypa
         assert "HighCardView" not in shapes()
 
 
+@pytest.mark.slow
 @pytest.mark.django_db
 def test_the_pages_offer_it(client):
     client.force_login(person(is_organiser=True))
@@ -61,6 +62,7 @@ def test_the_pages_offer_it(client):
     assert "twelve numbered cards" in client.get(f"/rules/{GAME}/").text
 
 
+@pytest.mark.slow
 @pytest.mark.django_db
 def test_a_person_plays_it_on_the_match_page_and_replays_it():
     player = person()
@@ -85,6 +87,7 @@ def test_its_largest_table_is_drawn():
     assert open_page(None, "match", match.pk).html.count('class="seat-name"') == 9
 
 
+@pytest.mark.slow
 @pytest.mark.django_db
 def test_an_organiser_runs_a_rated_tournament_of_it_at_larger_tables_than_any_other_game_has():
     organiser, players = person(is_organiser=True), [person(), *(bot() for _ in range(8))]

@@ -51,6 +51,7 @@ def test_a_draw_and_its_discard_share_one_clock(clock):
     assert seen_by(ben, match).deadline == NOON + 100 * SECOND
 
 
+@pytest.mark.slow
 def test_each_grab_of_the_last_seat_in_a_round_has_its_own_clock(clock):
     ana, ben = bot(), bot()
     match = start("wriggle", [ana, ben], per_turn=60, options={"limit": 17})
@@ -100,6 +101,7 @@ def miss_a_turn(clock, match, absent, present):
     wait(clock, 60 * SECOND)
 
 
+@pytest.mark.slow
 def test_three_misses_in_a_row_forfeit_the_seat_and_the_others_play_on(clock):
     gone, *others = [bot(), bot(), bot()]
     match = start("wriggle", [gone, *others], per_turn=60, options={"target": 100})
@@ -235,6 +237,7 @@ def test_clocks_and_limits_get_back_the_time_that_any_part_of_the_site_was_down(
     assert (notes(match), state.deadline, state.clock.ends_at) == ([], NOON + 2 * HOUR + 60 * SECOND, NOON + 3 * HOUR)
 
 
+@pytest.mark.slow
 def test_house_bots_play_their_seats_without_a_stand_in():
     match = start("pets", [*house_bots("easy", 2), *house_bots("normal", 1)])
 

@@ -24,6 +24,7 @@ def log(host, seats=("ann", "ben", "cat"), scores=CHIPS):
     return Api(host).post("casual-games/", body, headers={"Idempotency-Key": "once"})
 
 
+@pytest.mark.slow
 @pytest.mark.both_databases
 def test_it_counts_once_every_member_has_confirmed(members):
     ann, ben, cat = members

@@ -50,6 +50,7 @@ def test_a_move_is_stored_by_the_request_and_applied_by_the_referee(table):
     assert (seen_by(ana, match).to_move, seen_by(ana, match).view["chosen"]) == ([1], 2)
 
 
+@pytest.mark.slow
 def test_the_same_move_again_is_a_200_wherever_it_has_got_to(table):
     match, ana, ben = table
     post(ana, match, 1, grab(2))
@@ -62,6 +63,7 @@ def test_the_same_move_again_is_a_200_wherever_it_has_got_to(table):
     assert seen_by(None, match).status == "finished"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "status", "code"),
     [
@@ -207,6 +209,7 @@ def test_events_read_the_same_before_and_after_a_match_is_archived(game):
         assert later == [event for event in events if event["turn"] > 0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("spoiled", ["", "00000000[1,2]"])
 def test_the_cached_state_is_disposable(table, spoiled):
     match, ana, ben = table

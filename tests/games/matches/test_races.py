@@ -38,6 +38,7 @@ def overlap(first, second):
         return outcome, later.result()[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("move_is_first", [True, False])
 def test_of_a_move_and_its_own_timeout_exactly_one_is_played(move_is_first):
     ana = bot()
@@ -72,6 +73,7 @@ def test_two_different_moves_for_one_turn_store_one():
     assert (stored, refused.code) == (201, "already_moved")
 
 
+@pytest.mark.slow
 def test_crossing_batches_and_two_referees_apply_every_move_once():
     ana, ben, now = bot(), bot(), timezone.now()
     matches = start_matches(Terms("wriggle"), [[ana, ben]] * 60, now)

@@ -21,6 +21,7 @@ def read(viewer, match, part=""):
     return Api(viewer).get(f"matches/{match.pk}/{part}").json()
 
 
+@pytest.mark.slow
 def test_equal_play_on_one_deal_meets_equal_cards_and_replies():
     deal, players = Deal.objects.create(), [person(), person()]
     matches = play_deal(deal, players)
@@ -35,6 +36,7 @@ def test_equal_play_on_one_deal_meets_equal_cards_and_replies():
     assert deal.bot_seed not in str(first)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_over", [False, True])
 def test_until_its_deal_is_published_only_its_seats_see_a_match_and_nobody_its_record(client, is_over):
     deal, ana, rival, boss = Deal.objects.create(), person(), person(), staff()

@@ -41,6 +41,7 @@ def test_only_the_same_host_key_and_body_get_the_same_table_again():
     assert Match.objects.count() == 6
 
 
+@pytest.mark.slow
 def test_an_invitation_is_dealt_from_the_committed_seed_once_all_have_accepted():
     ana, ben, cat = person("ana"), person("ben"), person("cat")
     waiting = open_table(ana, ["ana", "ben", None]).json()

@@ -103,6 +103,7 @@ def test_the_page_says_what_is_in_force_what_it_played_and_why_it_stopped():
     assert "Change my orders" not in page
 
 
+@pytest.mark.slow
 def test_why_they_stopped_heads_the_page_until_i_next_move():
     match, ana, bo = pets_table(0, 4, 7)
     give(bo, match, {"action": {"type": "play", "card": 4}, "unless_drawn": [7]})
@@ -197,6 +198,7 @@ def test_my_turns_counts_the_misses_left_and_leads_through_every_table():
     assert "No table is waiting for you." in page
 
 
+@pytest.mark.slow
 def test_my_lists_mark_the_tables_where_my_own_orders_are_in_force():
     def is_marked_for(player):
         return ["Standing orders" in client_of(player).get(path).text for path in ("/", "/turns/")]

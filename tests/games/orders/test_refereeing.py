@@ -103,6 +103,7 @@ def test_orders_end_with_their_round_unless_they_are_for_the_match():
     assert orders_at(ana, match).in_force
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "body"), [("wriggle", GRAB_ONE), ("kaeng", {"shed_above": 0, "call_at": 9})])
 def test_a_match_played_by_orders_is_stored_as_one_played_by_hand(game, body):
     ordered, *absent = table(game, options={"deals": 2} if game == "kaeng" else {"target": 5})

@@ -137,6 +137,7 @@ def test_damaged_bytes_are_refused_or_change_nothing_that_matters(start, cut, no
             assert verify(damaged) == verify(record)
 
 
+@pytest.mark.slow
 @seeded
 @given(st.sampled_from(list(OFFERINGS)), st.data(), anything)
 def test_any_value_anywhere_in_a_record_is_refused_or_changes_nothing_that_matters(game, data, value):

@@ -27,6 +27,7 @@ def form(service, address="", token="", **more):
     return usual | {"service": service, "new_address": address, "new_token": token} | more
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SECRETS)
 def test_staff_connect_a_channel_and_test_it_and_never_see_its_address_again(service, boss, name):
     address, token = SECRETS[name]

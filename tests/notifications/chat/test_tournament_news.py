@@ -55,6 +55,7 @@ def overturn(event, match, **more):
     ask(event, f"matches/{match.pk}/ruling/", ranks=ranks, reason="Misread", **more)
 
 
+@pytest.mark.slow
 def test_a_channel_hears_each_step_once_in_the_events_time_zone(service):
     event = scheduled(swiss(2, 2, round_limit=DAY), players=named("ana", "bo"), time_zone="Asia/Bangkok")
     opened = "Entries are open for “Friday cup” (Power Hungry Pets). It starts Mon 4 Mar, 20:00 +07."
@@ -118,6 +119,7 @@ def test_a_moved_start_and_a_cancellation_are_told_to_those_who_heard_of_the_eve
     assert service.hears() == ["“Friday cup” is cancelled."]
 
 
+@pytest.mark.slow
 def test_a_correction_is_told_only_if_the_wrong_winner_was(service):
     event = running(knockout(), players=named("ana", "bo"))
     [final] = open_matches(event)
@@ -131,6 +133,7 @@ def test_a_correction_is_told_only_if_the_wrong_winner_was(service):
     assert service.hears(NOW + timedelta(days=30)) == ["Correction: “Friday cup” is over. The winner is ana."]
 
 
+@pytest.mark.slow
 def test_a_redraw_withdraws_the_result_and_tells_of_the_new_round(service):
     event = running(knockout(), players=named("ana", "bo", "cy", "di"))
     first = open_matches(event)[0]
@@ -191,6 +194,7 @@ def test_in_person_it_hears_of_late_tables_and_of_a_guest_who_won(service):
     assert service.hears(NOW + minutes(32)) == ["“Friday cup” is over. The winner is Bà Lan (guest)."]
 
 
+@pytest.mark.slow
 def test_a_seasons_champion_is_corrected_and_withdrawn_like_a_winner(service):
     organiser = person(is_organiser=True)
     service.connect("slack", organiser=person(is_organiser=True))

@@ -53,6 +53,7 @@ def contents(tables):
     return {table._meta.db_table: list(table._base_manager.order_by("pk").values()) for table in tables}
 
 
+@pytest.mark.slow
 @pytest.mark.django_db(transaction=True)
 def test_seasons_chats_talk_blocks_reports_and_bans_are_restored_as_they_were(tmp_path):
     set_the_scene()

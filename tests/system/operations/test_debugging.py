@@ -38,7 +38,6 @@ def test_a_debug_page_is_for_this_machine_only(client, db, settings, sign):
     assert client.get("/nowhere/", **local | sign).status_code == 403
 
 
-@pytest.mark.slow
 def test_a_change_of_code_is_served_with_no_restart_by_hand(tmp_path):
     checkout = tmp_path / "checkout"
     for folder in SOURCE.split():

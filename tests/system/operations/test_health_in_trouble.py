@@ -27,7 +27,6 @@ def _no_writes_seen_yet(monkeypatch):
     monkeypatch.setattr(storage, "WRITES", storage.Writes())
 
 
-@pytest.mark.slow
 def test_health_is_degraded_while_writes_wait_for_a_lock(tmp_path):
     unpack_database(RELEASES[-1], tmp_path)  # quicker than migrating a new one
     site = Site(tmp_path).start()

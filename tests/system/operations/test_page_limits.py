@@ -43,6 +43,7 @@ def signed_in(user):
     return client
 
 
+@pytest.mark.slow
 def test_pages_are_limited_for_each_account_or_address(client, limit):
     limit(pages=2)
 

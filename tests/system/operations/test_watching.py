@@ -91,6 +91,7 @@ def slowplay(*arguments, **settings):
     return subprocess.run([*MANAGE, *arguments], env=clean_environment(**settings), capture_output=True, text=True)
 
 
+@pytest.mark.slow
 def test_behind_a_tls_proxy_the_deployment_check_is_clean(tmp_path):
     settings = {"SLOWPLAY_HOME": str(tmp_path), "SLOWPLAY_URL": "https://play.example.org"}
     done = slowplay("check", "--deploy", "--fail-level", "WARNING", **settings)

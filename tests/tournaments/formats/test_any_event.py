@@ -89,6 +89,7 @@ def run(event, random, meddle):
     return event
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("meddle", [False, True])
 @pytest.mark.parametrize("format", FORMATS)
 def test_each_event_ends_seats_nobody_twice_and_places_everyone(format, meddle):
@@ -103,6 +104,7 @@ def test_each_event_ends_seats_nobody_twice_and_places_everyone(format, meddle):
         assert [row.rank for row in rows] == sorted(row.rank for row in rows)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ["knockout", "double_elimination"])
 def test_a_completed_bracket_has_one_winner_whatever_is_corrected_and_kept(format):
     for seed in range(200):
@@ -132,6 +134,7 @@ def test_the_outline_foretells_every_round(format):
         assert real == [(sorted(shape.sizes), shape.byes) for shape in shapes]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ["league", "knockout", "double_elimination"])
 def test_no_smaller_field_takes_more_rounds_than_were_promised(format):
     for size in range(2, 9):

@@ -8,6 +8,7 @@ from tournaments.formats import Stage, league, most_rounds, outline, shapes
 from tournaments.formats.schedules import repeats, schedule
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ["knockout", "double_elimination"])
 @pytest.mark.parametrize("size", range(2, 9))
 def test_counting_a_brackets_tables_agrees_with_building_them(format, size):

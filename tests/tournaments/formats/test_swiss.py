@@ -178,6 +178,7 @@ def test_of_those_with_the_fewest_byes_the_one_rests_who_spares_a_rematch():
     assert (seating(drawn), byes(drawn)) == ([[3, 4]], [2])
 
 
+@pytest.mark.slow
 def test_two_leaders_meet_if_an_equally_good_pairing_joins_them():
     chances_to_fail = 0
     for seed in range(150):

@@ -105,6 +105,7 @@ def test_pasted_names_are_members_guests_or_a_choice(organiser):
     assert guests.guests_of(organiser).count() == 3
 
 
+@pytest.mark.slow
 @pytest.mark.both_databases
 def test_a_claim_moves_results_places_and_rating_to_the_account(organiser):
     tournament, account = played(organiser, "Lan", "Tom"), person("lan")
@@ -152,6 +153,7 @@ def test_a_replaced_link_no_longer_works(organiser, client):
     assert [client.get(link).status_code for link in (old, claim_link(guest))] == [404, 200]
 
 
+@pytest.mark.slow
 def test_two_guests_are_merged_unless_both_took_part_in_one_event(organiser):
     played(organiser, "Lan", "Tom"), played(organiser, "Bà Lan", "Tom")
     night(swiss(2, 1), organiser=organiser, guests=["Lan", "A", "B", "C"])
@@ -180,6 +182,7 @@ def test_a_guest_is_renamed_but_not_to_anothers_name(organiser):
     assert [guests.find(organiser, name) for name in ("Lan", "Lna")] == [guest, None]
 
 
+@pytest.mark.slow
 def test_a_removed_guest_leaves_no_name_and_forfeits_their_seat(organiser):
     finished, going = played(organiser, "Lan", "Tom"), night(organiser=organiser, guests=["Lan", "Tom"])
     guest = guests.find(organiser, "Lan")
@@ -193,6 +196,7 @@ def test_a_removed_guest_leaves_no_name_and_forfeits_their_seat(organiser):
     assert ratings()[guest][1] == "unlisted"
 
 
+@pytest.mark.slow
 def test_a_closed_organisers_guests_can_still_claim_and_staff_manage_them(organiser):
     played(organiser, "Lan", "Tom")
     lan, tom = guests.find(organiser, "Lan"), guests.find(organiser, "Tom")
@@ -205,6 +209,7 @@ def test_a_closed_organisers_guests_can_still_claim_and_staff_manage_them(organi
     assert "The guest is removed" in send(staff(), f"/organise/guests/{tom.pk}/", intent="remove")
 
 
+@pytest.mark.slow
 def test_while_sign_up_is_closed_a_claim_link_says_how_to_get_an_account(organiser):
     guest, tournament = guests.find_or_add(organiser, "Lan"), coming(organiser=organiser)
     link, page = claim_link(guest), f"/organise/guests/{guest.pk}/"

@@ -16,6 +16,7 @@ pytestmark = pytest.mark.django_db
 CHIPS, OTHER_CHIPS = [180, -60, -60, -60], [-60, 180, -60, -60]
 
 
+@pytest.mark.slow
 @pytest.mark.both_databases
 def test_a_report_stands_when_a_second_seat_agrees_and_repeats_change_nothing():
     tournament, match, (ann, ben, cat, _) = one_table()
@@ -84,6 +85,7 @@ def test_a_match_on_the_site_takes_no_report():
     assert report(tournament.organiser, open_matches(tournament)[0], ranks=[1, 2]).json()["code"] == "hosted"
 
 
+@pytest.mark.slow
 def test_a_managers_word_at_their_own_table_is_logged_as_such_and_disputed_to_staff():
     organiser, rival, admin = person(is_organiser=True), person(), staff()
     tournament, match, _ = one_table([organiser, rival, person(), person()], organiser=organiser)
@@ -103,6 +105,7 @@ def test_a_managers_word_at_their_own_table_is_logged_as_such_and_disputed_to_st
     assert "Your dispute has been decided." in read(f"/matches/{match.pk}/report/", rival)
 
 
+@pytest.mark.slow
 def test_the_organiser_can_let_a_disputed_result_stand():
     tournament, match, (ann, *_) = one_table()
     sheet = f"/matches/{match.pk}/report/"
@@ -114,6 +117,7 @@ def test_the_organiser_can_let_a_disputed_result_stand():
     assert told(notice_sentences.UPHELD) == [ann]
 
 
+@pytest.mark.slow
 def test_mistyped_scores_are_corrected_with_the_usual_preview():
     tournament, match, (_, ben, *_) = one_table()
     report(tournament.organiser, match, scores=CHIPS)
@@ -152,6 +156,7 @@ def test_whoever_leaves_comes_last_and_the_last_one_left_wins():
     assert (state["ending"], state["result"]["ranks"]) == ("last_seat", [2, 1])
 
 
+@pytest.mark.slow
 def test_a_rated_result_is_marked_as_played_in_person_and_no_page_offers_a_replay(client):
     tournament, match, (ann, *_) = one_table()
     report(tournament.organiser, match, scores=CHIPS)

@@ -32,6 +32,7 @@ MINUTE = timedelta(minutes=1)
 LEAGUE = {"format": "league", "table_size": 2}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stage", [swiss(4, 2), LEAGUE, knockout(), {"format": "double_elimination", "table_size": 2}])
 def test_every_format_is_played_to_its_places_with_nothing_dealt(stage):
     tournament = night(stage, players=2, guests=["Lan", "Tom", "Som"])
@@ -67,6 +68,7 @@ def test_house_bots_and_guests_never_meet_the_wrong_mode():
     assert [reply.status_code for reply in replies] == [422] * 3
 
 
+@pytest.mark.slow
 def test_the_limit_only_flags_a_table_and_no_page_promises_an_end():
     tournament = night(swiss(4, 1, round_limit=600), players=4)
     player = tournament.entries.first().player
@@ -119,6 +121,7 @@ def test_a_guest_who_comes_too_late_to_enter_can_be_a_substitute():
     assert len(open_matches(tournament)) == 1
 
 
+@pytest.mark.slow
 def test_the_room_is_told_who_sits_where():
     member = person()
     tournament = night(swiss(2, 2, round_limit=600), players=[member], guests=["Lan", "Tom", "Som", "Dao"])

@@ -27,6 +27,7 @@ def addresses(tournament):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("who", OUTSIDERS)
 def test_an_outsider_can_neither_read_nor_send_any_page_of_a_tournament(who):
     tournament = running()
@@ -43,6 +44,7 @@ def test_an_outsider_can_neither_read_nor_send_any_page_of_a_tournament(who):
     assert client.get(reverse("admin:tournaments_tournament_changelist"), follow=True).context.get("cl") is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("as_staff", [False, True])
 def test_its_organiser_and_staff_open_every_page(as_staff):
     tournament = running()
@@ -80,6 +82,7 @@ def test_an_organiser_who_plays_rules_on_every_table_but_their_own(through_a_bot
     assert signed_in(organiser).post(links[0], {"verdict": "void", "reason": "I am losing."}).status_code == 403
 
 
+@pytest.mark.slow
 def test_no_page_shows_a_live_seed_or_reads_a_hidden_card(django_assert_max_num_queries):
     tournament = running()
     client, seeds = signed_in(tournament.organiser), LiveMatch.objects.values_list("seed", flat=True)
@@ -111,6 +114,7 @@ def test_an_unknown_act_is_not_found():
     assert act_on(tournament, "explode").status == 404
 
 
+@pytest.mark.slow
 def test_the_stock_admin_searches_tournaments_and_entries_and_leads_to_the_organisers_pages():
     tournament, admin = running(name="Spring cup", players=[person("Zoë"), person()]), staff()
     running(name="Autumn cup")

@@ -32,6 +32,7 @@ def statuses(tournament):
     return dict(tournament.entries.values_list("player__username", "status"))
 
 
+@pytest.mark.slow
 def test_an_extension_sent_six_times_is_one_that_is_shown_logged_and_can_be_taken_back():
     tournament = running(swiss(round_limit=DAY))
     promised, form = tournament.ends_by, act_on(tournament, "extend")
@@ -73,6 +74,7 @@ def test_a_refusal_is_shown_beside_the_form_with_nothing_lost_and_nothing_half_d
     assert statuses(tournament) == {"ana": "invited"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("nonsense", ["", "9" * 30, "\0", "<b>ก</b>"])
 def test_no_form_fails_on_nonsense(nonsense):
     tournament = running()
@@ -107,6 +109,7 @@ def test_entrants_are_checked_in_reseeded_and_kept_apart_before_the_start():
     assert tournament.entries.exclude(checked_in_at=None).get() == tournament.entries.get(team="Home")
 
 
+@pytest.mark.slow
 def test_entrants_are_substituted_withdrawn_disqualified_and_docked_points():
     tournament = running(players=[person(name) for name in ("ana", "bo", "cy", "di", "ed", "flo")])
     decide_round(tournament)
@@ -147,6 +150,7 @@ def test_the_screen_says_who_blocks_the_round_and_for_how_long():
     assert tournament.acts.get(kind="remind").details == {"players": 1}
 
 
+@pytest.mark.slow
 def test_a_table_that_is_paused_and_forgotten_is_flagged():
     tournament = running()
     match = open_matches(tournament)[1]
@@ -185,6 +189,7 @@ def test_two_seats_of_a_draft_are_swapped_once_and_it_is_published():
     assert [[player.pk for player in seated_at(match)] for match in open_matches(tournament)] == [[c, b], [a, d]]
 
 
+@pytest.mark.slow
 def test_a_draft_that_was_drawn_again_is_not_published_unseen():
     tournament = running(review_rounds=True, players=6)
     stale = manage(tournament, "draft")

@@ -27,6 +27,7 @@ def new(**query):
     return open_page(person(is_organiser=True, time_zone="America/New_York"), "organiser:create", **query)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", presets.PRESETS)
 def test_a_preset_needs_only_a_name_and_suits_every_game(preset):
     page = new(preset=preset).press(CREATE, name="Cup")
@@ -49,6 +50,7 @@ def test_every_setting_is_on_the_form_with_its_label():
     assert (missing, unlabelled) == ([], [])
 
 
+@pytest.mark.slow
 def test_switching_preset_changes_the_pace_and_keeps_what_was_typed():
     page = new(preset="evening").press("Bots", name="Cup", game="kaeng", capacity=12, allows_rest="on")
     page.press("A few months", description="Bring snacks.").press(CREATE)
@@ -98,6 +100,7 @@ MISTAKES = [
 ]
 
 
+@pytest.mark.slow
 def test_a_mistake_is_named_and_nothing_typed_is_lost():
     form, words = new(), {"name": "Zoë's <cup>", "description": "Bring snacks."}
 
@@ -132,6 +135,7 @@ def test_a_presets_late_entry_gives_way_to_a_first_stage_that_cannot_have_it(typ
     assert Tournament.objects.get().late_entry == late_entry
 
 
+@pytest.mark.slow
 def test_stages_are_added_and_removed_without_javascript():
     add = "Add a stage, such as a final"
 

@@ -27,6 +27,7 @@ def after_one_round(*stages):
     return tournament, match, loser
 
 
+@pytest.mark.slow
 def test_a_correction_shows_standings_and_ratings_and_changes_nothing_until_confirmed():
     tournament, match, loser = after_one_round(swiss(rounds=1))
     settle()
@@ -41,6 +42,7 @@ def test_a_correction_shows_standings_and_ratings_and_changes_nothing_until_conf
     assert ranks(match) == before[::-1]
 
 
+@pytest.mark.slow
 def test_places_changed_since_the_preview_are_previewed_again():
     tournament, match, _loser = after_one_round(swiss(rounds=1))
     before = ranks(match)
@@ -52,6 +54,7 @@ def test_places_changed_since_the_preview_are_previewed_again():
     assert ranks(match) == [1, 1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("later", ["keep", "redraw"])
 def test_later_tables_that_depend_on_a_result_change_only_by_the_organisers_choice(later):
     tournament, match, loser = after_one_round(knockout())
@@ -70,6 +73,7 @@ def test_later_tables_that_depend_on_a_result_change_only_by_the_organisers_choi
     assert tournament.acts.filter(kind="rule").count() == 1
 
 
+@pytest.mark.slow
 def test_a_redraw_that_would_void_more_than_was_shown_is_previewed_again():
     tournament, match, _loser = after_one_round(swiss(rounds=3))
     stale = overturning(tournament, match).press("Preview this choice", later="redraw")
@@ -79,6 +83,7 @@ def test_a_redraw_that_would_void_more_than_was_shown_is_previewed_again():
     assert not tournament.rounds.filter(status="void").exists()
 
 
+@pytest.mark.slow
 def test_an_open_match_needs_every_place_or_is_voided():
     tournament = running()
     match = open_matches(tournament)[0]
@@ -104,6 +109,7 @@ def test_a_preview_in_an_unfinished_series_shows_the_table_and_says_when_it_will
     assert "No place or points would change." not in page.text
 
 
+@pytest.mark.slow
 def test_the_preview_shows_the_figures_of_the_ticked_choice_and_no_other_can_be_confirmed():
     tournament, match, loser = after_one_round(knockout())
     decide_round(tournament)
@@ -118,6 +124,7 @@ def test_the_preview_shows_the_figures_of_the_ticked_choice_and_no_other_can_be_
     assert "The preview has changed" in redrawing.press(CONFIRM, later="keep").text
 
 
+@pytest.mark.slow
 def test_a_whole_table_is_decided_from_one_of_its_matches():
     tournament = running(swiss(rounds=1, matches_per_table=3), players=2)
     page = open_page(tournament.organiser, "organiser:ruling", open_matches(tournament)[0].pk)
@@ -128,6 +135,7 @@ def test_a_whole_table_is_decided_from_one_of_its_matches():
     assert "This holds for every match of the table." in manage(tournament, "log").text
 
 
+@pytest.mark.slow
 def test_after_keep_the_bracket_says_who_went_on_and_why():
     tournament, match, _loser = after_one_round(knockout())
     first_winner = match.seats.get(rank=1).player
@@ -138,6 +146,7 @@ def test_after_keep_the_bracket_says_who_went_on_and_why():
     assert f"{first_winner} ✓" in page.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("later", "logged", "champions"),
     [("keep", "The tournament stays finished", 1), ("redraw", "The tournament was reopened", 0)],

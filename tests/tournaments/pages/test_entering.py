@@ -21,6 +21,7 @@ def statuses(tournament):
     return dict(tournament.entries.values_list("player__username", "status"))
 
 
+@pytest.mark.slow
 def test_the_list_sorts_tournaments_by_state_and_game():
     scheduled(name="Open cup")
     scheduled(name="Later cup", game="kaeng", opens_at=timezone.now() + timedelta(minutes=30))
@@ -59,6 +60,7 @@ def test_home_shows_my_tournament_once():
     assert read("/", ana).count("Friday cup") == 1
 
 
+@pytest.mark.slow
 def test_a_draft_is_seen_only_by_its_organiser_and_those_invited():
     draft, guest = scheduled(knockout(), draft=True), person()
     entries.enter(draft, intent(draft.organiser), guest.username)

@@ -50,6 +50,7 @@ def decide(tournament, ranks):
     direct(tournament)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "stages",
     [[swiss(4, 2), knockout(4, cut=6)], [double()], [double(4)], [{"format": "league", "table_size": 2, "groups": 2}]],
@@ -74,6 +75,7 @@ def test_every_code_of_the_formats_has_words():
     assert {*wording.TIE_SENTENCES, "rank"} == set(SPLITS)
 
 
+@pytest.mark.slow
 def test_a_player_is_led_to_the_table_that_awaits_them():
     tournament = running(swiss(), players=3)
     [match] = open_matches(tournament)
@@ -87,6 +89,7 @@ def test_a_player_is_led_to_the_table_that_awaits_them():
     assert f"With a bye: {resting.username}" in read(at(tournament, "rounds"))
 
 
+@pytest.mark.slow
 def test_a_player_learns_that_they_missed_the_cut_or_are_out():
     tournament = running(swiss(2, 1), knockout(cut=4), players=6)
     seeds = players_of(tournament)
@@ -134,6 +137,7 @@ def test_a_tie_in_a_knockout_says_why_it_went_as_it_did():
         assert "ana and bob tied on everything. ana is ahead as the better seed." in read(at(tournament, page))
 
 
+@pytest.mark.slow
 def test_the_bracket_shows_rounds_to_come_and_fills_them_in():
     tournament = running(double(), players=named("ana", "bob", "cyd", "dee"))
     assert "Lower 1.1 Loser of Upper 1.2 Loser of Upper 1.1" in read(at(tournament, "bracket"))
@@ -145,6 +149,7 @@ def test_the_bracket_shows_rounds_to_come_and_fills_them_in():
     assert "Loser of Upper 1.1" not in read(at(tournament, "bracket"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stage", [knockout(), knockout(3), knockout(8), double(), double(4), double(7)], ids=str)
 def test_no_two_boxes_of_a_bracket_overlap_or_leave_the_drawing(stage):
     tournament = scheduled(stage, game="wriggle")
@@ -187,6 +192,7 @@ def test_a_draft_round_is_on_no_public_page():
     assert browser_of().get(at(tournament, "table", Table.objects.first().pk)).status_code == 404
 
 
+@pytest.mark.slow
 def test_the_log_tells_each_act_with_who_and_why_but_not_who_was_invited():
     tournament = scheduled(swiss(round_limit=86_400), players=named("ana", "bob"), late_entry=True)
     host = tournament.organiser
@@ -216,6 +222,7 @@ def test_the_log_tells_each_act_with_who_and_why_but_not_who_was_invited():
     assert not any("secret" in read(path) for path in pages_of(tournament))
 
 
+@pytest.mark.slow
 def test_a_cancelled_or_closed_tournament_says_why():
     lonely, called_off, deserted = scheduled(players=1), scheduled(), running(swiss(), players=2)
     acts.cancel(called_off, intent(called_off.organiser, "The hall is flooded."))
@@ -228,6 +235,7 @@ def test_a_cancelled_or_closed_tournament_says_why():
     assert "closed early. Too few players were left to go on." in read(at(deserted))
 
 
+@pytest.mark.slow
 def test_what_users_wrote_stays_text():
     evil = "<img src=x>%(a)s"
     tournament = running(knockout(), players=named("<img src=y>", "bob"), name=evil, description=evil)
@@ -275,6 +283,7 @@ def test_odd_addresses_get_a_page_or_a_404():
     assert {path: browser_of().get(path).status_code for path in pages} == pages
 
 
+@pytest.mark.slow
 def test_no_page_needs_more_queries_for_more_players():
     def queries(players):
         tournament = running(swiss(4, 1), knockout(4), players=players)

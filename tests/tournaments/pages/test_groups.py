@@ -17,6 +17,7 @@ def arithmetic_of(tournament, seed):
     return read(at(tournament, "entrant", tournament.entries.get(seed=seed).pk))
 
 
+@pytest.mark.slow
 def test_the_pages_explain_how_groups_are_compared():
     tournament = running(GROUPS, knockout(cut=3), players=7)
     decide_all(tournament)
@@ -29,6 +30,7 @@ def test_the_pages_explain_how_groups_are_compared():
     assert "on points per round, 0.67 to 0.5." in fourth
 
 
+@pytest.mark.slow
 def test_an_event_from_before_the_upgrade_keeps_its_scoring_and_says_so():
     started, coming = scheduled(GROUPS, knockout(cut=3), players=7), scheduled(GROUPS)
     Tournament.objects.filter(pk=started.pk).update(started_at=started.created_at)

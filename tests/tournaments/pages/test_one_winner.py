@@ -8,6 +8,7 @@ from tournaments.actions.entering import entries
 pytestmark = pytest.mark.django_db
 
 
+@pytest.mark.slow
 def test_the_pages_say_why_one_of_two_finalists_who_left_is_first():
     tournament = running(knockout(), players=4)
     first, second, *_ = players_of(tournament)

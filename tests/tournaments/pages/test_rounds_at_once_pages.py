@@ -17,6 +17,7 @@ def decide(tournament, matches):
     direct(tournament)
 
 
+@pytest.mark.slow
 def test_a_player_sees_all_their_tables_and_the_turns_of_every_round():
     tournament = running(at_once(round_limit=8 * DAY), game="wriggle")
     ana = players_of(tournament)[0]

@@ -10,6 +10,7 @@ from tournaments.models import Season, Tournament
 pytestmark = pytest.mark.django_db
 
 
+@pytest.mark.slow
 def test_an_organiser_takes_a_season_from_its_form_to_its_champion():
     organiser, ann, ben = person(is_organiser=True), person("ann"), person("ben")
     form = open_page(organiser, "organiser:new_season")
@@ -38,6 +39,7 @@ def test_an_organiser_takes_a_season_from_its_form_to_its_champion():
     assert "runs until you end it" in page.press("Reopen the season").text
 
 
+@pytest.mark.slow
 def test_the_public_pages_show_the_arithmetic_and_no_draft():
     winter, (ann, ben, cat) = season(best_of=1), [person(name) for name in ("ann", "ben", "cat")]
     played(winter, [ben, ann, cat], name="First")
@@ -55,6 +57,7 @@ def test_the_public_pages_show_the_arithmetic_and_no_draft():
     assert open_page(None, "tournaments:season_player", winter.pk, winter.organiser.username).status == 404
 
 
+@pytest.mark.slow
 def test_a_profile_shows_titles_and_counts_no_disqualified_win():
     winter, ann, ben = season(), person("ann"), person("ben")
     played(winter, [ann, ben])
@@ -67,6 +70,7 @@ def test_a_profile_shows_titles_and_counts_no_disqualified_win():
     assert "Played: 2. Won: 0." in open_page(None, "profile", "ben").text
 
 
+@pytest.mark.slow
 def test_a_final_is_invited_and_seeded_from_its_pages():
     winter = season()
     played(winter, [person("ann"), person("ben")])

@@ -54,6 +54,7 @@ def rule(match, best_first, by, **more):
     rulings.rule(match.pk, intent(by), [best_first.index(player) + 1 for player in seated_at(match)], **more)
 
 
+@pytest.mark.slow
 def test_a_season_is_made_once_and_adds_up_the_best_events_of_any_game(three):
     ann, ben, cat = three
     api, key = Api(person(is_organiser=True)), {"Idempotency-Key": "once"}
@@ -148,6 +149,7 @@ def test_editions_and_copies_join_up_to_the_last_day_and_the_season_waits_for_it
     assert draft.season is None
 
 
+@pytest.mark.slow
 def test_ending_it_lets_coming_events_go_and_fixes_what_counts_until_it_is_reopened(three):
     winter = season()
     organiser, event = winter.organiser, played(winter, three, repeat="weekly")
@@ -197,6 +199,7 @@ def test_a_correction_moves_the_title_and_both_are_told(three):
     assert state_of(winter)["champions"] == ["ann"]
 
 
+@pytest.mark.slow
 def test_a_ruling_that_reopens_an_event_suspends_the_title():
     winter, four = season(), [person(name) for name in ("ann", "ben", "cat", "dan")]
     event = running(knockout(), players=four, organiser=winter.organiser, season=winter.pk)
@@ -230,6 +233,7 @@ def test_no_champion_is_named_from_a_table_that_changed_while_it_was_read(three,
     assert state_of(winter)["champions"] == ["ben"]
 
 
+@pytest.mark.slow
 def test_a_claimed_guest_brings_points_and_title_and_a_closed_account_keeps_its_row(three):
     ann, ben, _cat = three
     winter = season()
@@ -264,6 +268,7 @@ def test_the_file_has_a_column_for_each_event_and_runs_no_formula(three):
     ]
 
 
+@pytest.mark.slow
 def test_the_table_costs_two_queries_however_many_events_and_then_one(three):
     winter = season()
     for _ in range(3):
@@ -275,6 +280,7 @@ def test_the_table_costs_two_queries_however_many_events_and_then_one(three):
         assert len(queries) == expected
 
 
+@pytest.mark.slow
 def test_a_final_invites_the_top_with_ties_and_is_seeded_by_the_table_at_its_start(three):
     ann, ben, cat = three
     winter, dan, newcomer = season(), person("dan"), person("new")

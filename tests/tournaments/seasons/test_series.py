@@ -53,6 +53,7 @@ def club():
     return [person(name) for name in ("ann", "ben", "cat")]
 
 
+@pytest.mark.slow
 def test_a_regular_is_entered_until_they_miss_two_in_a_row(club):
     ann, _ben, cat = club
     first = weekly()
@@ -112,6 +113,7 @@ def test_a_disqualification_ends_it_and_the_place_goes_to_whoever_waits(club):
     assert told(regulars.DISQUALIFIED) == club[:1]
 
 
+@pytest.mark.slow
 def test_the_entry_conditions_still_hold(club):
     first = weekly(invitation_only=True)
     assert Api(club[0]).put(f"recurrences/{first.recurrence_id}/regular/").status_code == 403
@@ -154,6 +156,7 @@ def test_it_is_exported_and_goes_with_the_account_or_the_series(club):
     assert Api(ben).put(f"recurrences/{first.recurrence_id}/regular/").json()["code"] == "no_more_editions"
 
 
+@pytest.mark.slow
 def test_the_series_page_has_the_schedule_the_winners_and_the_offer(club):
     ann, ben, cat = club
     first = weekly(players=[ann, ben], repeat="monthly_weekday", starts_at="2090-01-13T19:00:00Z")
