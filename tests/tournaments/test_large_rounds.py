@@ -11,7 +11,7 @@ import time_machine
 from django.urls import reverse
 from django.utils import timezone
 
-from accounts import blocks
+from accounts import blocks, guests
 from games.clocks import outages
 from games.models import LiveMatch, LiveSeat, Match, Pulse, Status
 from games.play import rulings as match_rulings
@@ -25,6 +25,7 @@ from tests.harness.events import (
     knockout,
     open_matches,
     players_of,
+    refused,
     running,
     scheduled,
     seated_at,
@@ -36,7 +37,7 @@ from tests.tournaments.stateful.running import run_event
 from tests.tournaments.stateful.world import Cast
 from tests.tournaments.test_large_events import watch
 from tournaments import formats, locking, notice_sentences
-from tournaments.actions import acts, rulings
+from tournaments.actions import acts, guest_history, rulings
 from tournaments.actions.entering import entries
 from tournaments.director import dealing, drawing, large_rounds, starting, sweep
 from tournaments.formats import chaining
@@ -106,6 +107,21 @@ def test_a_block_declines_an_invitation_without_dealing_the_round_in_its_transac
     assert (invited.entries.exists(), matches_at_each_table(tournament)) == (False, [1, 0, 0])
     direct(tournament, timezone.now() + locking.TAKE_OVER_AFTER)
     assert matches_at_each_table(tournament) == [1, 1, 1]
+
+
+def test_a_guest_cannot_be_claimed_until_the_half_made_round_is_complete():
+    organiser, heir = person(is_organiser=True), person()
+    players = guests.find_or_add_all(organiser, list("ABCDEFG"))
+    tournament = interrupted(swiss(), players=players, organiser=organiser, mode="in_person")
+    code = guests.claim_code_of(players[0])
+
+    with refused("situation_changed"):
+        guest_history.claim(code, heir, timezone.now())
+    assert (heir.entries.count(), matches_at_each_table(tournament)) == (0, [1, 0, 0])
+
+    direct(tournament, timezone.now() + locking.TAKE_OVER_AFTER)
+    guest_history.claim(code, heir, timezone.now())
+    assert (heir.entries.count(), matches_at_each_table(tournament)) == (1, [1, 1, 1])
 
 
 def test_a_draft_is_redrawn_outside_any_transaction_and_keeps_its_time(monkeypatch):

@@ -13,10 +13,9 @@ from accounts.names import display_name
 from foundation.refusals import Refusal
 from games.models import Match, Seat
 from ratings.import_export.merging import hand_over_results
-from tournaments import log
+from tournaments import locking, log
 from tournaments.chat_news import seasons as season_news
 from tournaments.director import forfeits, places, rounds
-from tournaments.locking import changing
 from tournaments.models import Act, ActKind, Entry, EntryStatus, Status, Table, Tournament
 from tournaments.policy import access
 
@@ -70,10 +69,11 @@ def remove(guest: User, by: User, now: datetime) -> None:
 
 
 def _hand_over(guest: User, heir: User, by: User, now: datetime) -> None:
-    with transaction.atomic(), ExitStack() as locks:
+    with transaction.atomic(), ExitStack() as saves:
         tournaments = list(Tournament.objects.filter(entries__player=guest).order_by("pk"))
         for tournament in tournaments:
-            locks.enter_context(changing(tournament, now))
+            _lock_between_rounds(tournament)
+            saves.enter_context(locking.saving(tournament, now))
         if not _still_to_do(guest, heir, tournaments):
             return
         _check_never_met(guest, heir)
@@ -88,6 +88,14 @@ def _hand_over(guest: User, heir: User, by: User, now: datetime) -> None:
         guest.titles.clear()
         guest.known_as.update(player=heir)
         close_account(guest, now)
+
+
+def _lock_between_rounds(tournament: Tournament) -> None:
+    """`locking.changing` would complete a large round, which is too slow for this one transaction."""
+    locking.lock(tournament)
+    if locking.has_pending_round(tournament):
+        detail = _("A round is being drawn in one of this guest's events. Try again in a minute.")
+        raise Refusal(409, "situation_changed", detail)
 
 
 def _still_to_do(guest: User, heir: User, locked: list[Tournament]) -> bool:
