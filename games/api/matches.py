@@ -14,7 +14,7 @@ from games.clocks.deadlines import Clock
 from games.play import forfeits
 from games.queries import archives, bulk_records, match_state
 from games.queries.schemas import MatchState, MatchStatus
-from games.setup import friendlies, hosting
+from games.setup import friendlies, opening
 from games.setup.start import Terms
 
 
@@ -82,7 +82,7 @@ class MatchesView(APIView):
             listed=body.listed,
             matches_at_once=body.matches_at_once,
         )
-        match, is_new = hosting.open_for(caller(request), terms, body.seats, key, timezone.now())
+        match, is_new = opening.open_for(caller(request), terms, body.seats, key, timezone.now())
         return Reply(_state(request, match.pk), 201 if is_new else 200)
 
 

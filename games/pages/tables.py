@@ -18,7 +18,7 @@ from games.models import Match
 from games.pages import listings
 from games.pages.game_list import Box, box_of, shelf
 from games.pages.table_forms import FriendlyForm, PracticeForm
-from games.setup import hosting
+from games.setup import opening
 
 PAGE_SIZE = 20
 MOST_TURNS = 100
@@ -42,7 +42,7 @@ def practice(request: HttpRequest, game: str) -> HttpResponse:
     if not form.is_valid():
         raise Refusal(422, "invalid_setup", _("Choose one of the levels and table sizes on offer."))
     level, seats = form.chosen("level"), form.chosen("seats")
-    return redirect(hosting.practise(player_of(request), game, level, seats, timezone.now(), form_key(request)))
+    return redirect(opening.practise(player_of(request), game, level, seats, timezone.now(), form_key(request)))
 
 
 @login_required
@@ -52,7 +52,7 @@ def friendly(request: HttpRequest, game: str) -> HttpResponse:
     if form.is_valid() and "estimate" not in request.POST:
         try:
             terms, guests = form.terms(), form.guest_names()
-            return redirect(hosting.invite(player_of(request), terms, guests, timezone.now(), form_key(request)))
+            return redirect(opening.invite(player_of(request), terms, guests, timezone.now(), form_key(request)))
         except Refusal as refusal:
             form.add_error(None, refusal.detail)
             status = refusal.status

@@ -13,7 +13,7 @@ _deals, _ids, _seats, _stand_ins, _house_bots = _GENERATORS = [Random() for _ in
 def replace_chance(patch):
     patch.setattr("games.rules.chance.secrets", SimpleNamespace(token_hex=lambda size: _deals.randbytes(size).hex()))
     patch.setattr("foundation.ids.secrets", SimpleNamespace(randbits=_ids.getrandbits))
-    patch.setattr("games.setup.hosting.SystemRandom", lambda: _seats)
+    patch.setattr("games.setup.opening.SystemRandom", lambda: _seats)
     patch.setattr("matchmaking.seating.SystemRandom", lambda: _seats)
     patch.setattr("games.referee.match_in_play._random", _stand_ins)
     patch.setattr("games.play.house_bots._random", _house_bots)

@@ -14,7 +14,7 @@ from foundation.refusals import Refusal
 from games.clocks import outages
 from games.models import Match, Pulse, Seat
 from games.referee import resolving
-from games.setup import hosting
+from games.setup import opening
 from matchmaking import pairing, seating, wishes
 from matchmaking.models import Wish
 from ratings.engine.population import Rating
@@ -266,13 +266,13 @@ def test_two_runs_at_once_do_not_both_seat_the_same_players(monkeypatch):
 def test_queue_tables_and_friendly_ones_share_the_quota(settings):
     settings.LIMITS = settings.LIMITS | {"open_tables": 3}
     ann = person()
-    practice = hosting.practise(ann, "pets", "easy", 2, timezone.now())
+    practice = opening.practise(ann, "pets", "easy", 2, timezone.now())
     join(ann, bot(owner=ann), tables=5, bots_after=0)
     assert len(run()) == 2
     assert put(ann).json()["limit"] == "open_tables"
     assert "too many tables" in signed_in(ann).get("/queue/").text
     with pytest.raises(Refusal):
-        hosting.practise(ann, "kaeng", "easy", 2, timezone.now())
+        opening.practise(ann, "kaeng", "easy", 2, timezone.now())
     resign(ann, practice)
     assert len(run()) == 1
 

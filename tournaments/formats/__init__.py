@@ -40,8 +40,8 @@ from tournaments.formats.forecast import (
 from tournaments.formats.league import prepare_schedules
 from tournaments.formats.ranking import Standing, standings, table_result
 from tournaments.formats.scoring import RoundPoints
-from tournaments.formats.series import Finish, rotations
 from tournaments.formats.settings import BadStages, read_stages
+from tournaments.formats.table_results import Finish, rotations
 from tournaments.formats.values import (
     DEFAULT_TIEBREAKS,
     FORMATS,

@@ -10,7 +10,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tournaments.formats.series import rotations
+from tournaments.formats.table_results import rotations
 from tournaments.formats.values import Draw, Event, Match, Outcome, Pairing, Player, Round, Slot, Stage
 
 # A few deals say little about how much a player's results vary, so two imagined ones of this variance are added.

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from tournaments.formats.seats import Clashes, SeatHistory, keep_apart
-from tournaments.formats.series import finishes
 from tournaments.formats.shapes import Node, plan
+from tournaments.formats.table_results import finishes
 from tournaments.formats.values import Bye, Draw, Event, Pairing, Player, Reason, Source
 
 

@@ -12,7 +12,7 @@ from tournaments.formats.chaining import next_round, starting_together
 from tournaments.formats.ranking import standings
 from tournaments.formats.schedules import repeats
 from tournaments.formats.seats import fewest_shared_pairs, table_sizes
-from tournaments.formats.series import rotations
+from tournaments.formats.table_results import rotations
 from tournaments.formats.values import Event, Match, Pairing, Player, Round, Stage
 
 MOST_PLANNED = 2_000  # seats; for a larger league, the outline gives a lower bound instead of making the schedule

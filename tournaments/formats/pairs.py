@@ -7,7 +7,7 @@ import rustworkx
 
 from tournaments.formats.local_search import fill_from_top
 from tournaments.formats.seats import APART, Clashes
-from tournaments.formats.series import POINT
+from tournaments.formats.table_results import POINT
 from tournaments.formats.values import Player
 
 # Matching takes cubic time, so a larger field is matched in blocks of neighbours in the standings.

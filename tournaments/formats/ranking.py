@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tournaments.formats import duplicate, elimination, group_cut, league
 from tournaments.formats.scoring import RoundPoints, Sheets, measure, points_per_round, score_sheets
-from tournaments.formats.series import POINT, Finish, finishes
+from tournaments.formats.table_results import POINT, Finish, finishes
 from tournaments.formats.values import Event, Pairing, Player
 
 

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from tournaments.formats import duplicate
 from tournaments.formats.duplicate import DealPoints
-from tournaments.formats.series import POINT, counts, shares, totals
+from tournaments.formats.table_results import POINT, counts, shares, totals
 from tournaments.formats.values import Event, Pairing, Player, Round, Stage
 
 

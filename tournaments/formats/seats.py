@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import TypeVar
 
-from tournaments.formats.series import POINT, rotations
+from tournaments.formats.table_results import POINT, rotations
 from tournaments.formats.values import Entrant, Player, Reason, Round
 
 Item = TypeVar("Item")

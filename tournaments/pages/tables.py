@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from foundation.text.wording import listed, say
 from games.models import Ruling
 from tournaments import formats
-from tournaments.formats.series import finishes
+from tournaments.formats.table_results import finishes
 from tournaments.models import Fixture, Round, Table, Tournament
 from tournaments.pages import people, wording
 from tournaments.pages.people import Who

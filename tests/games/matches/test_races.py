@@ -9,7 +9,7 @@ from django.utils import timezone
 from games.play import moves
 from games.queries import match_state
 from games.referee import resolving
-from games.setup import hosting
+from games.setup import opening
 from games.setup.start import Terms, start_matches
 from tests.harness.play import bot, seen_by, start
 from tests.harness.races import at_once
@@ -56,7 +56,7 @@ def test_of_a_move_and_its_own_timeout_exactly_one_is_played(move_is_first):
 
 def test_a_request_for_a_table_that_overtakes_itself_opens_one():
     ana = bot("ana")
-    ask = partial(hosting.open_for, ana, Terms("pets"), ["ana", "house:easy"], "key", timezone.now())
+    ask = partial(opening.open_for, ana, Terms("pets"), ["ana", "house:easy"], "key", timezone.now())
 
     (table, is_new), again = overlap(ask, ask)
 

@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from games.play import clock_changes, forfeits
-from games.setup import friendlies, hosting
+from games.setup import friendlies, opening
 from games.setup.start import Terms
 from tests.accounts.visitors import signed_in
 from tests.harness.play import person, settle, start
@@ -74,7 +74,7 @@ def test_a_visitor_is_shown_every_game(client):
 
 def test_practice_is_not_labelled_friendly():
     ann = person()
-    hosting.practise(ann, "pets", "easy", 2, timezone.now())
+    opening.practise(ann, "pets", "easy", 2, timezone.now())
 
     page = signed_in(ann).get("/turns/").text
 

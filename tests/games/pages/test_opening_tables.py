@@ -6,7 +6,7 @@ from django.utils import timezone
 from foundation.refusals import Refusal
 from games.catalogue import OFFERINGS, rules_of
 from games.models import Match
-from games.setup import friendlies, hosting
+from games.setup import friendlies, opening
 from games.setup.pace import pace_of
 from tests.accounts.visitors import signed_in
 from tests.harness.play import person, seen_by
@@ -43,9 +43,9 @@ def test_a_double_click_opens_one_table(path, form):
 
 def test_a_later_or_different_click_opens_another_table():
     ann, now = person(), timezone.now()
-    hosting.practise(ann, "pets", "easy", 4, now)
-    hosting.practise(ann, "pets", "normal", 4, now)
-    hosting.practise(ann, "pets", "easy", 4, now + timedelta(minutes=1))
+    opening.practise(ann, "pets", "easy", 4, now)
+    opening.practise(ann, "pets", "normal", 4, now)
+    opening.practise(ann, "pets", "easy", 4, now + timedelta(minutes=1))
     assert Match.objects.count() == 3
 
 

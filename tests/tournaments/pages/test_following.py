@@ -28,7 +28,7 @@ from tests.tournaments.pages.reading import at, browser_of, pages_of, read
 from tournaments import formats
 from tournaments.actions import acts, creating, rulings
 from tournaments.actions.entering import entries
-from tournaments.formats.series import SPLITS
+from tournaments.formats.table_results import SPLITS
 from tournaments.models import Forecast, Table
 from tournaments.pages import bracket, wording
 from tournaments.policy import plans
