@@ -29,7 +29,8 @@ def publish(world):
 def reseed(world):
     name = someone(world, "entered")
     if world.act("reseed", players=[name]):
-        assert world.view.entries[name]["seed"] == 1
+        entry = world.view.entries[name]
+        assert entry["seed"] == 1 or entry["status"] == "missed"  # late workers may have started it since
 
 
 @step(coming=0.5, playing=0.5)
