@@ -2,6 +2,8 @@
 
 from datetime import datetime
 
+from msgspec.structs import replace
+
 from foundation.db import sql
 from tournaments import formats, log, notices
 from tournaments.director import dealing, drawing, duplicate, forecasts, forfeits, pauses, round_limits
@@ -99,7 +101,7 @@ def after_change(tournament: Tournament, now: datetime, *, held_up: bool = False
     if tournament.is_coming:
         round_limits.estimate_end(tournament)
     elif tournament.status == Status.FINISHED:
-        _give_places(snapshots.load(tournament))
+        _give_places(snapshots.load(tournament).event)
     else:
         redraw_draft(tournament, now)
         advance(tournament, now, held_up=held_up)
@@ -139,10 +141,10 @@ def _finish(snapshot: Snapshot, ending: Ending, now: datetime) -> None:
     tournament.status, tournament.ending, tournament.finished_at = Status.FINISHED, ending, now
     tournament.paused_at = None
     tournament.invitations.all().delete()  # strangers' addresses are kept no longer than needed
-    _give_places(snapshot)
+    _give_places(replace(snapshot.event, is_finished=True))  # as the standings will be read from now on
     notices.finished(tournament, now)
 
 
-def _give_places(snapshot: Snapshot) -> None:
-    places = [{"id": row.player, "place": row.rank, "points": row.points} for row in formats.standings(snapshot.event)]
+def _give_places(event: formats.Event) -> None:
+    places = [{"id": row.player, "place": row.rank, "points": row.points} for row in formats.standings(event)]
     sql.update("tournaments_entry", places)

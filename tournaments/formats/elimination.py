@@ -52,7 +52,7 @@ class Walk:
             elif table.is_over:
                 self.order[node.slot] = self._as_kept(node, [one.player for one in finishes(table, self.seeds)])
             return
-        if node.slot.startswith("reset") and (self.is_closed or not self._needs_reset(node)):
+        if node.slot.startswith("reset") and not self._needs_reset(node):
             return
         self.due[node.slot] = [self._from(source) for source in node.sources]
         self.last_seen.update((player, node.slot) for player in self.due[node.slot] if player is not None)
@@ -82,6 +82,8 @@ class Walk:
         if final not in self.tables or final not in self.order:
             return False
         winner, unbeaten = self.order[final][0], self.order.get(self.nodes[final].sources[0].slot or "", [])[:1]
+        if self.is_closed and self.gone.intersection(self.order[final]) != {winner}:
+            return False  # it can no longer be played, so the final stands unless its winner gave a walkover
         return self.has_dropped(winner) or (bool(unbeaten) and unbeaten[0] in self.order[final][1:])
 
     def has_dropped(self, player: Player) -> bool:
