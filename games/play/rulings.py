@@ -12,7 +12,7 @@ from foundation.refusals import Refusal
 from games import signals, topics
 from games.models import Dispute, Ending, Match, Ruling, Seat, Status
 from games.queries.match_state import match_with_id
-from games.referee import resolving
+from games.referee import resolving, store
 from games.rules.contract import ranks_of
 
 MAX_REASON = 500
@@ -24,6 +24,15 @@ def checked_ranks(ranks: Sequence[int], seats: int) -> list[int]:
         detail = _("Give one rank from 1 to %(seats)d for each of the %(seats)d seats.")
         raise Refusal(422, "invalid_ranks", detail % {"seats": seats})
     return list(ranks_of([-rank for rank in ranks]))
+
+
+def seats_if_stopped(match_id: str) -> list[Seat]:
+    """With the scores and tiebreaks that a ruling would leave them. They are not saved."""
+    seats = list(Seat.objects.filter(match=match_id))
+    if result := store.result_so_far(match_id, len(seats)):
+        for seat, score, tiebreak in zip(seats, result.scores, result.tiebreaks, strict=True):
+            seat.score, seat.tiebreak = score, tiebreak
+    return seats
 
 
 @transaction.atomic

@@ -18,6 +18,7 @@ from games.referee.history import Step
 from games.referee.match_in_play import MatchInPlay
 from games.referee.orders_in_force import OrderedMove, OrdersInForce
 from games.referee.rows import MatchRow, SeatRow
+from games.rules.contract import Result
 from games.rules.position import Position
 
 # Columns are selected in the order of their row's fields, so the two cannot drift apart.
@@ -35,6 +36,7 @@ _WITH_MOVES = f"""{_CLAIMS} JOIN games_liveseat seat ON seat.match_id = live.mat
 _WITH_TIMERS = f"""{_CLAIMS} WHERE live.wake_at <= %s AND live.retry_at <= %s ORDER BY live.wake_at LIMIT {{limit}}
     FOR UPDATE OF live SKIP LOCKED
 """
+_UNLOCKED = f"{_CLAIMS} WHERE live.match_id = %s"
 _NAMED = f"{_CLAIMS} WHERE live.match_id = ANY(%s) ORDER BY live.match_id FOR UPDATE OF live"
 _SEATS = f"SELECT {_SEAT_COLUMNS} FROM games_liveseat WHERE match_id = ANY(%s) ORDER BY id FOR UPDATE"
 _STEPS = "SELECT match_id, step FROM games_livestep WHERE match_id = ANY(%s) AND step <> '' ORDER BY match_id, version"
@@ -147,6 +149,15 @@ def remove(match_ids: list[str]) -> None:
         sql.fetch(f"DELETE FROM {table} WHERE match_id = ANY(%s)", [match_ids])
 
 
+def result_so_far(match_id: str, seats: int) -> Result | None:
+    """Of a match in play, read without a lock. None for any other match."""
+    claims = _claims(sql.fetch(_UNLOCKED, [match_id]))
+    if not claims:
+        return None
+    position = _position(claims[0], seats)
+    return position.game.standing(position.state)
+
+
 def steps_of(match_ids: list[str]) -> dict[str, list[Step]]:
     steps: dict[str, list[Step]] = {match_id: [] for match_id in match_ids}
     for match_id, step in sql.fetch(_STEPS, [match_ids]):
@@ -169,17 +180,14 @@ def rebuild_state(claim: Claim) -> None:
     """Replay the match, holding no lock, and cache its state unless it has moved on meanwhile."""
     row = claim.row
     if seats := LiveSeat.objects.filter(match_id=row.match_id).count():
-        state = history.freeze(_replay(claim, seats))
+        state = history.freeze(_position(claim, seats))
         LiveMatch.objects.filter(pk=row.match_id, version=row.version).update(state=state)
 
 
 def _load(claim: Claim, seats: list[SeatRow]) -> MatchInPlay:
-    row = claim.row
-    position = history.thaw(rules_of(claim.game, claim.rules), row.seed, row.turn, row.state)
-    if position is None:
-        position = _replay(claim, len(seats))
+    position = _position(claim, len(seats))
     seats.sort(key=lambda seat: seat.number)
-    return MatchInPlay(row, seats, position, msgspec.json.decode(claim.options), claim.per_turn, rests={})
+    return MatchInPlay(claim.row, seats, position, msgspec.json.decode(claim.options), claim.per_turn, rests={})
 
 
 def _load_orders(matches: Sequence[MatchInPlay]) -> None:
@@ -198,10 +206,12 @@ def _load_orders(matches: Sequence[MatchInPlay]) -> None:
             match.orders[number] = OrdersInForce(number, orders, round, bool(passed), moves)
 
 
-def _replay(claim: Claim, seats: int) -> Position:
-    row, options = claim.row, msgspec.json.decode(claim.options)
+def _position(claim: Claim, seats: int) -> Position:
+    row, game = claim.row, rules_of(claim.game, claim.rules)
+    if cached := history.thaw(game, row.seed, row.turn, row.state):
+        return cached
     steps = steps_of([row.match_id])[row.match_id]
-    return history.retrace(rules_of(claim.game, claim.rules), seats, options, row.seed, steps)[-1].position
+    return history.retrace(game, seats, msgspec.json.decode(claim.options), row.seed, steps)[-1].position
 
 
 def _add_steps(matches: Sequence[MatchInPlay]) -> None:

@@ -18,8 +18,9 @@ from tests.harness.events import (
     swiss,
     table_of,
 )
-from tests.harness.play import Api, bot, person, settle, staff, start
-from tournaments.actions import rulings
+from tests.harness.play import Api, bot, move, person, seen_by, settle, staff, start
+from tournaments.actions import acts, rulings
+from tournaments.actions.entering import entries
 
 pytestmark = pytest.mark.django_db
 
@@ -117,6 +118,22 @@ def test_a_corrected_grand_final_can_bring_on_its_reset():
     assert open_matches(tournament)[0].fixture.table.slot == "reset-1-1"
 
 
+@pytest.mark.parametrize(("leavers", "champion"), [("b", "a"), ("a", "b"), ("ab", "b")])
+def test_a_finalist_who_leaves_before_the_reset_has_one_place_everywhere(leavers, champion):
+    a, b = named("ab")
+    tournament = running({"format": "double_elimination", "table_size": 2}, players=[a, b])
+    decide_round(tournament)
+    acts.pause(tournament, intent(tournament.organiser))
+    decide_round(tournament, [b, a])
+
+    for name in leavers:
+        entries.withdraw(tournament, intent(tournament.organiser), name)
+    acts.resume(tournament, intent(tournament.organiser))
+
+    assert [entry.player.username for entry in tournament.entries.winners()] == [champion]
+    assert [player.username for player, rank, _points in table_of(tournament) if rank == 1] == [champion]
+
+
 def test_a_tie_for_the_last_place_going_on_is_split_by_seed_and_no_rank_is_touched():
     tournament = running(knockout(4, advance=2), players=8)
     match, seeds = open_matches(tournament)[0], players_of(tournament)
@@ -185,6 +202,43 @@ def test_a_bad_ruling_is_refused(body, code):
 
     assert Api(staff()).post(f"matches/{match.pk}/ruling/", body).json()["code"] == code
     assert not Ruling.objects.exists()
+
+
+def check_a_tie_is_previewed_as_it_is_split(tournament, match, goes_on):
+    host, path = Api(tournament.organiser), f"matches/{match.pk}/ruling/"
+    ruling = {"ranks": [1] * match.seats.count(), "reason": "Agreed."}
+
+    [final] = host.post(f"{path}?dry_run=1", ruling).json()["effects"]["bracket"]
+    host.post(path, ruling)
+    decide_round(tournament)
+
+    assert set(final["after"]) - {None} == {goes_on.username}
+    assert goes_on in seated_at(open_matches(tournament)[0])
+
+
+def test_a_preview_splits_a_tie_in_an_open_match_by_its_forfeits():
+    tournament = running(knockout(3), players=6)
+    match = open_matches(tournament)[0]
+    best, second, _third = sorted(seated_at(match), key=players_of(tournament).index)
+    Api(best).post(f"matches/{match.pk}/resign/")
+    settle()
+
+    check_a_tie_is_previewed_as_it_is_split(tournament, match, goes_on=second)
+
+
+@pytest.mark.parametrize("is_void", [False, True])
+def test_a_preview_splits_a_tie_by_the_scores_so_far(is_void):
+    tournament = running(knockout(), game="wriggle", options={})
+    match = open_matches(tournament)[0]
+    better_seed, other = sorted(seated_at(match), key=players_of(tournament).index)
+    move(better_seed, match, {"type": "grab", "count": 0})
+    for count in 2, 0:
+        move(other, match, {"type": "grab", "count": count})
+    assert any(seen_by(None, match).view["scores"])
+    if is_void:
+        rulings.rule(match.pk, intent(tournament.organiser), None)
+
+    check_a_tie_is_previewed_as_it_is_split(tournament, match, goes_on=other)
 
 
 def figures(tournament):

@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from games.play.rulings import seats_if_stopped
 from tournaments import formats
 from tournaments.models import Fixture, Round, Status
 from tournaments.queries import duplicates
@@ -78,12 +79,8 @@ def with_ruling(
     for match_id, match in zip(snapshot.matches[fixture.table_id], table.matches, strict=True):
         if match_id not in ranks_by_match:
             matches.append(match)
-        elif match_id == fixture.pk and scores is not None:
-            matches.append(
-                replace(match, ranks=tuple(ranks_by_match[match_id] or ()), scores=tuple(scores), void=False)
-            )
         elif ranks := ranks_by_match[match_id]:
-            matches.append(replace(match, ranks=tuple(ranks), void=False, unfinished=False))
+            matches.append(_with_ranks(match, match_id, ranks, scores if match_id == fixture.pk else None))
         else:
             matches.append(replace(match, ranks=None, void=True))
     rounds = list(snapshot.event.rounds)
@@ -92,6 +89,18 @@ def with_ruling(
     tables[fixture.table.number - 1] = replace(table, matches=tuple(matches))
     rounds[position] = replace(rounds[position], tables=tuple(tables))
     return replace(snapshot.event, rounds=tuple(rounds))
+
+
+def _with_ranks(match: formats.Match, match_id: str, ranks: Sequence[int], scores: Scores) -> formats.Match:
+    if match.ranks is None:  # of an open or void match, the snapshot holds nothing that splits equal ranks
+        seats = seats_if_stopped(match_id)
+        match = replace(
+            match,
+            scores=tuple(seat.score or 0 for seat in seats),
+            tiebreaks=tuple(seat.tiebreak or 0 for seat in seats),
+            forfeits=tuple(player for player, seat in zip(match.players, seats, strict=True) if seat.forfeit),
+        )
+    return replace(match, ranks=tuple(ranks), scores=tuple(scores or match.scores), void=False, unfinished=False)
 
 
 def affected_rounds(snapshot: Snapshot, after: formats.Event) -> list[AffectedRound]:
