@@ -42,7 +42,9 @@ def import_a_roster(world):
     report = world.send(who, "roster/", roster, content_type=MULTIPART_CONTENT)
     if report is None:
         return
-    assert report["players"] == preview["players"], f"the preview showed {preview}, but the roster did {report}"
+    # A new guest has no account name until it is made.
+    done = [line | {"account": None} if line["guest"] == "new" else line for line in report["players"]]
+    assert done == preview["players"], f"the preview showed {preview}, but the roster did {report}"
     for line in report["players"] if world.view.is_coming else []:
         if line["outcome"] in ("entered", "invited"):
             assert world.view.status_of(line["account"]) == line["outcome"]

@@ -53,10 +53,11 @@ def leave_orders(world):
         state = world.cast.clients[seat["name"]].get(f"matches/{match}/").json()
         plays = [action for action in state["legal"] if action["type"] == "play"]
         action = plays[0] if plays else {"type": "play", "card": min(state["view"].get("hand") or [0])}
+        was_settled = world.is_settled  # if not, a rival's leaving may end the match first
         reply = world.send(seat["name"], f"/api/v1/matches/{match}/orders/", {"action": action}, method="put")
         if reply is None:
             continue
         assert world.view.tournament["allows_orders"], "orders were taken where they are barred"
-        if plays and not world.workers_are_late:
+        if plays and was_settled and not world.workers_are_late:
             played = world.cast.clients[seat["name"]].get(f"matches/{match}/orders/").json()["played"]
             assert played[-1]["turn"] == state["turn"], "orders given in a turn did not act at once"
