@@ -14,17 +14,18 @@ UNUSABLE_PASSWORD = "!"
 
 
 def player_named(name: str, *, status: int = 422) -> User:
-    return players_named([name], status=status)[name]
+    return players_by_name([name], status=status)[name]
 
 
-def players_named(wanted: Sequence[str], *, status: int = 422) -> dict[str, User]:
+def players_by_name(wanted: Sequence[str], *, status: int = 422) -> dict[str, User]:
     """By the names as given. Never a guest, who can neither answer an invitation nor make a move."""
-    found = User.objects.filter(folded_name__in=[names.fold(name) for name in wanted])
+    folded = {name: names.fold(name) for name in wanted}
+    found = User.objects.filter(folded_name__in=folded.values())
     players = {player.folded_name: player for player in found if player.is_active and player.kind != Kind.GUEST}
     for name in wanted:
-        if names.fold(name) not in players:
+        if folded[name] not in players:
             raise Refusal(status, "unknown_player", _("There is no player named “%(name)s”.") % {"name": name[:40]})
-    return {name: players[names.fold(name)] for name in wanted}
+    return {name: players[folded[name]] for name in wanted}
 
 
 def free_name(typed: str, *, besides: User | None = None) -> str:

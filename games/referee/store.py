@@ -150,7 +150,7 @@ def remove(match_ids: list[str]) -> None:
 
 
 def result_so_far(match_id: str, seats: int) -> Result | None:
-    """Of a match in play, read without a lock. None for any other match."""
+    """Of a match that has started, read without a lock. None if it is over or not hosted."""
     claims = _claims(sql.fetch(_UNLOCKED, [match_id]))
     if not claims:
         return None

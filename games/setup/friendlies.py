@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from accounts import blocks
 from accounts.models import Kind, User
-from accounts.players import house_bots, players_named
+from accounts.players import house_bots, players_by_name
 from foundation.http import long_poll
 from foundation.refusals import Refusal
 from games import signals, topics
@@ -41,12 +41,17 @@ def house_level(name: str) -> str | None:
 
 def lineup_of(names: Sequence[str | None]) -> list[User | None]:
     """The player for each seat, or None for an open seat."""
-    players = players_named([name for name in names if name is not None and not house_level(name)])
-    lineup = [None if name is None else players.get(name) for name in names]
+    wanted = []
     house_seats = defaultdict(list)  # by level
     for number, name in enumerate(names):
-        if name and (level := house_level(name)):
+        if name is None:
+            continue
+        if level := house_level(name):
             house_seats[level].append(number)
+        else:
+            wanted.append(name)
+    players = players_by_name(wanted)
+    lineup = [None if name is None else players.get(name) for name in names]
     named = {player.pk for player in lineup if player}
     for level, numbers in house_seats.items():
         for number, bot in zip(numbers, house_bots(level, len(numbers), besides=named), strict=True):
